@@ -1,0 +1,39 @@
+# rook_module(NAME [USES module...] [LIBRARIES target...])
+#
+# Makes the library rook_NAME from src/NAME/. A module can use only modules declared before it,
+# which keeps the dependencies pointing one way.
+function(rook_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  if(NOT sources) # BOOTSTRAP
+    file(CONFIGURE OUTPUT empty.cpp CONTENT "") # BOOTSTRAP
+    set(sources ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp) # BOOTSTRAP
+  endif() # BOOTSTRAP
+  add_library(rook_${name} STATIC ${sources})
+  target_include_directories(rook_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${name})
+  foreach(used IN LISTS arg_USES)
+    if(NOT TARGET rook_${used})
+      message(FATAL_ERROR "Module ${name} uses ${used}, which is not below it")
+    endif()
+    target_link_libraries(rook_${name} PUBLIC rook_${used})
+  endforeach()
+  target_link_libraries(rook_${name} PUBLIC fmt::fmt PRIVATE ${arg_LIBRARIES})
+  set_property(GLOBAL APPEND PROPERTY ROOK_MODULES ${name})
+endfunction()
+
+# rook_embed(MODULE FOLDER)
+#
+# Lets the module write `#include "embedded/FILE.inc"` for each file in src/MODULE/FOLDER/, which
+# expands to that file's text as a string literal.
+function(rook_embed module folder)
+  file(GLOB files CONFIGURE_DEPENDS LIST_DIRECTORIES false ${module}/${folder}/*)
+  set(generated ${CMAKE_CURRENT_BINARY_DIR}/${module})
+  foreach(file IN LISTS files)
+    get_filename_component(file_name ${file} NAME)
+    file(READ ${file} text)
+    file(CONFIGURE OUTPUT ${generated}/embedded/${file_name}.inc
+         CONTENT "R\"rook_embedded(@text@)rook_embedded\"" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  endforeach()
+  target_include_directories(rook_${module} PRIVATE ${generated})
+endfunction()

@@ -1,0 +1,103 @@
+#include "rook/support/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace rook {
+namespace {
+
+bool is_continuation(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xC0) == 0x80;
+}
+
+// The length of the UTF-8 character that starts the text, or 0 if it is not one.
+std::size_t character_length(std::string_view text) {
+  const auto first = static_cast<unsigned char>(text[0]);
+  if (first < 0x80) return 1;
+  if (first < 0xC2 || first > 0xF4) return 0;
+  const std::size_t length = 2 + (first >= 0xE0 ? 1 : 0) + (first >= 0xF0 ? 1 : 0);
+  if (text.size() < length) return 0;
+  if (!std::ranges::all_of(text.substr(1, length - 1), is_continuation)) return 0;
+
+  const auto second = static_cast<unsigned char>(text[1]);
+  const bool overlong = (first == 0xE0 && second < 0xA0) || (first == 0xF0 && second < 0x90);
+  const bool surrogate = first == 0xED && second >= 0xA0;
+  const bool too_high = first == 0xF4 && second >= 0x90;
+  return overlong || surrogate || too_high ? 0 : length;
+}
+
+}  // namespace
+
+std::optional<std::size_t> find_invalid_utf8(std::string_view text) {
+  for (std::size_t offset = 0; offset < text.size();) {
+    const auto length = character_length(text.substr(offset));
+    if (length == 0) return offset;
+    offset += length;
+  }
+  return std::nullopt;
+}
+
+std::string to_valid_utf8(std::string text) {
+  if (!find_invalid_utf8(text)) return text;
+  std::string valid;
+  std::string_view rest = text;
+  while (const auto invalid = find_invalid_utf8(rest)) {
+    valid.append(rest.substr(0, *invalid)).append("\uFFFD");
+    rest.remove_prefix(*invalid + 1);
+  }
+  return valid.append(rest);
+}
+
+std::size_t count_characters(std::string_view utf8) {
+  return utf8.size() - static_cast<std::size_t>(std::ranges::count_if(utf8, is_continuation));
+}
+
+std::size_t character_offset(std::string_view utf8, std::size_t index) {
+  for (std::size_t offset = 0; offset < utf8.size(); ++offset) {
+    if (!is_continuation(utf8[offset]) && index-- == 0) return offset;
+  }
+  return utf8.size();
+}
+
+std::string shorten(std::string_view utf8, std::size_t max_characters) {
+  if (character_offset(utf8, max_characters) == utf8.size()) return std::string(utf8);
+  return std::string(utf8.substr(0, character_offset(utf8, max_characters - 1))) + "…";
+}
+
+std::string printable(std::string_view text) {
+  const std::string valid = to_valid_utf8(std::string(text));
+  std::string shown;
+  for (std::size_t offset = 0; offset < valid.size(); ++offset) {
+    const auto byte = static_cast<unsigned char>(valid[offset]);
+    const bool c0_control = (byte < 0x20 && byte != '\n' && byte != '\t') || byte == 0x7F;
+    const bool c1_control = byte == 0xC2 && static_cast<unsigned char>(valid[offset + 1]) < 0xA0;
+    if (c0_control) {
+      shown += fmt::format("\\x{:02x}", byte);
+    } else if (c1_control) {
+      ++offset;
+      shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(valid[offset]));
+    } else {
+      shown += valid[offset];
+    }
+  }
+  return shown;
+}
+
+std::string lower_ascii(std::string text) {
+  for (char& letter : text) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return text;
+}
+
+std::string with_thousands(std::size_t count) {
+  if (count < 1000) return std::to_string(count);
+  return fmt::format("{},{:03}", with_thousands(count / 1000), count % 1000);
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_thousands(count), noun, count == 1 ? "" : "s");
+}
+
+}  // namespace rook

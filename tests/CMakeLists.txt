@@ -1,0 +1,20 @@
+find_package(Catch2 REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+
+add_library(test_main STATIC common/main.cpp)
+target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_main PUBLIC ROOK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_main PUBLIC Catch2::Catch2 PkgConfig::httplib Threads::Threads)
+
+# Each module's tests are one program, which may also include the module's private headers.
+get_property(modules GLOBAL PROPERTY ROOK_MODULES)
+foreach(module IN LISTS modules)
+  file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cpp)
+  if(sources)
+    add_executable(test_${module} ${sources})
+    target_include_directories(test_${module} PRIVATE ${PROJECT_SOURCE_DIR}/src/${module})
+    target_link_libraries(test_${module} PRIVATE rook_${module} test_main)
+    add_test(NAME ${module} COMMAND test_${module} --warn NoAssertions)
+  endif()
+endforeach()
