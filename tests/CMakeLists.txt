@@ -1,4 +1,5 @@
 find_package(Catch2 REQUIRED)
+find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 
