@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -16,7 +17,8 @@ class Number {
   Number() = default;
   Number(std::int64_t integer) : numerator_(integer) {}
 
-  // Reads decimal text with an optional sign, fraction and exponent.
+  // Reads decimal text with an optional sign, fraction and exponent. Empty for other text, and
+  // beyond 1,000 digits or an exponent of 1,000.
   static std::optional<Number> parse(std::string_view text);
   // Ten to the power of `exponent`, which may be negative.
   static Number power_of_ten(int exponent);
@@ -26,10 +28,12 @@ class Number {
   // Empty unless it is a whole number that fits.
   std::optional<std::int64_t> to_int() const;
   double to_double() const;
-  // Plain decimal with no trailing zeros.
+  // Plain decimal with no trailing zeros. One that never ends is rounded to 30 places.
   std::string to_string() const;
   // Rounded, with exactly `places` digits after the point.
   std::string to_fixed(int places) const;
+  // The bytes held outside this object: zero unless it needs more than 64 bits.
+  std::size_t extra_bytes() const;
 
   Number abs() const;
   Number floor() const;
@@ -49,6 +53,8 @@ class Number {
   friend std::strong_ordering operator<=>(const Number& left, const Number& right);
 
  private:
+  friend struct BigMath;
+  friend struct SmallMath;
   struct Big;
 
   // In lowest terms. Used unless `big_` is set, which it is only for what does not fit here.

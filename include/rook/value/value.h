@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -18,7 +19,7 @@ class Value {
  public:
   enum class Kind : std::uint8_t { null, boolean, number, text, list, map };
   using List = std::vector<Value>;
-  // In the order written. Keys must not repeat.
+  // In the order written. Of repeated keys, a Value keeps the first place and the last value.
   using Map = std::vector<std::pair<std::string, Value>>;
 
   Value() = default;
@@ -51,13 +52,17 @@ class Value {
   // Null if this is no map, or lacks the key.
   const Value* find(std::string_view key) const;
 
+  // Roughly the bytes that it would take if nothing in it were shared. Takes constant time.
+  std::size_t weight() const;
+
   // Deep, and blind to the order of keys.
   friend bool operator==(const Value& left, const Value& right);
 
  private:
+  struct WeighedList;
   struct IndexedMap;
 
-  std::variant<std::monostate, bool, Number, std::string, std::shared_ptr<const List>,
+  std::variant<std::monostate, bool, Number, std::string, std::shared_ptr<const WeighedList>,
                std::shared_ptr<const IndexedMap>>
       data_;
 };
