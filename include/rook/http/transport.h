@@ -30,4 +30,7 @@ class Transport {
 
 std::unique_ptr<Transport> make_loopback_client(const Endpoint& endpoint);
 
+// Whether nothing listens there. It connects, but sends nothing.
+bool refuses_connections(const Endpoint& endpoint);
+
 }  // namespace rook::http

@@ -1,0 +1,113 @@
+#include "folders.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "rook/support/error.h"
+#include "rook/support/interrupt.h"
+
+namespace rook::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct RepoCopier {
+  const fs::path& repo;
+  const fs::path& copy;
+  const std::vector<fs::path>& left_out;
+
+  bool is_left_out(const fs::path& source) const {
+    const auto name = source.filename();
+    return name == ".git" || name == "__pycache__" ||
+           std::ranges::find(left_out, source) != left_out.end();
+  }
+
+  // Whether a link's target names the same part of the copy as it does of the repo.
+  bool stays_inside(const fs::path& link, const fs::path& target) const {
+    const auto from_root = link.parent_path().lexically_relative(repo) / target;
+    return target.is_relative() && *from_root.lexically_normal().begin() != "..";
+  }
+
+  fs::path target_in_copy(const fs::path& link) const {
+    auto target = fs::read_symlink(link);
+    if (stays_inside(link, target)) return target;
+    std::error_code error;
+    auto resolved = fs::weakly_canonical(link.parent_path() / target, error);
+    if (error) return target;
+    if (is_within(resolved, repo)) return resolved.lexically_relative(link.parent_path());
+    // A relative link to a neighbour of the repo would dangle in the copy.
+    if (target.is_relative() && !is_within(repo, resolved)) return resolved;
+    return target;
+  }
+
+  void copy_entry(const fs::path& source, const fs::path& destination) const {
+    struct stat status {};
+    if (is_left_out(source) || ::lstat(source.c_str(), &status) != 0) return;
+    if (S_ISLNK(status.st_mode)) {
+      fs::create_symlink(target_in_copy(source), destination);
+    } else if (S_ISDIR(status.st_mode)) {
+      fs::create_directory(destination);
+      copy_children(source, destination);
+      fs::permissions(destination, static_cast<fs::perms>(status.st_mode) | fs::perms::owner_all);
+    } else if (S_ISREG(status.st_mode) && ::access(source.c_str(), R_OK) == 0) {
+      fs::copy_file(source, destination);
+    } else {
+      return;
+    }
+    // Build tools go by these times.
+    const std::array times{status.st_atim, status.st_mtim};
+    ::utimensat(AT_FDCWD, destination.c_str(), times.data(), AT_SYMLINK_NOFOLLOW);
+  }
+
+  void copy_children(const fs::path& source, const fs::path& destination) const {
+    for (const auto& entry :
+         fs::directory_iterator(source, fs::directory_options::skip_permission_denied)) {
+      throw_if_interrupted();
+      try {
+        copy_entry(entry.path(), destination / entry.path().filename());
+      } catch (const fs::filesystem_error& error) {
+        // An editor or a build may remove a file at any moment.
+        if (error.code() == std::errc::no_such_file_or_directory) continue;
+        throw Error(fmt::format("cannot copy {} to {}: {}", entry.path().string(), copy.string(),
+                                error.code().message()),
+                    "Set ROOK_HOME to a folder with room for a copy of the repo.");
+      }
+    }
+  }
+};
+
+void make_folders_writable(const fs::path& folder) {
+  std::error_code error;
+  if (!fs::is_directory(fs::symlink_status(folder, error))) return;
+  fs::permissions(folder, fs::perms::owner_all, fs::perm_options::add, error);
+  for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+    make_folders_writable(entry->path());
+  }
+}
+
+}  // namespace
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
+         folder.end();
+}
+
+void copy_repo(const fs::path& repo, const fs::path& copy, const std::vector<fs::path>& left_out) {
+  RepoCopier{repo, copy, left_out}.copy_children(repo, copy);
+}
+
+bool remove_tree(const fs::path& folder) {
+  std::error_code error;
+  fs::remove_all(folder, error);
+  if (!error) return true;
+  make_folders_writable(folder);
+  fs::remove_all(folder, error);
+  return !error;
+}
+
+}  // namespace rook::app

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+namespace rook::app {
+
+// Whether `path` is `folder` or lies under it, going by the text of two normal paths.
+bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
+
+// Copies a repo into an existing folder, less `left_out`, git's data, Python's caches, and what is
+// unreadable or no file, folder or link. All paths are canonical. Throws Error and Interrupted.
+void copy_repo(const std::filesystem::path& repo, const std::filesystem::path& copy,
+               const std::vector<std::filesystem::path>& left_out);
+
+// Removes read-only folders too. Returns whether nothing is left.
+bool remove_tree(const std::filesystem::path& folder);
+
+}  // namespace rook::app

@@ -1,0 +1,136 @@
+#include "rook/app/workspace.h"
+
+#include <fcntl.h>
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+#include <pwd.h>
+#include <sys/file.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <cstdlib>
+#include <cstring>
+#include <vector>
+
+#include "folders.h"
+#include "rook/support/descriptor.h"
+#include "rook/support/error.h"
+#include "rook/support/interrupt.h"
+
+namespace rook::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kept_workspaces = 10;
+constexpr std::string_view run_folder_name = ".rook-run";
+// Date, time, microseconds and a random end: ids sort by age.
+constexpr std::string_view id_shape = "00000000-000000-000000-XXXXXX";
+
+bool is_run_id(const std::string& name) {
+  return std::ranges::equal(name, id_shape, [](char actual, char shape) {
+    return shape == 'X' || (shape == '0' ? actual >= '0' && actual <= '9' : actual == shape);
+  });
+}
+
+// mkdtemp makes it private, which a copy of a repo's .env files should be.
+fs::path create_root(const fs::path& workspaces) {
+  const auto now = std::chrono::system_clock::now();
+  const auto fraction = now - std::chrono::floor<std::chrono::seconds>(now);
+  std::string root =
+      workspaces / fmt::format("{:%Y%m%d-%H%M%S}-{:06}-XXXXXX",
+                               fmt::gmtime(std::chrono::system_clock::to_time_t(now)),
+                               fraction / std::chrono::microseconds(1));
+  std::error_code error;
+  fs::create_directories(workspaces, error);
+  if (error || ::mkdtemp(root.data()) == nullptr) {
+    throw Error(fmt::format("cannot create a workspace in {}: {}", workspaces.string(),
+                            std::strerror(error ? error.value() : errno)),
+                "Set ROOK_HOME to a folder that you can write to.");
+  }
+  return fs::canonical(root);
+}
+
+// Empty if the workspace is in use.
+Descriptor try_lock(const fs::path& root, int kind) {
+  Descriptor folder(::open(root.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  if (!folder || ::flock(folder.get(), kind) != 0) return {};
+  return folder;
+}
+
+// The repo is spared, since a user may run rook on an old workspace.
+void prune(const fs::path& workspaces, const fs::path& repo) {
+  std::vector<fs::path> roots;
+  std::error_code error;
+  for (fs::directory_iterator entry(workspaces, error), end; entry != end; entry.increment(error)) {
+    if (is_run_id(entry->path().filename()) && !is_within(repo, entry->path())) {
+      roots.push_back(entry->path());
+    }
+  }
+  std::ranges::sort(roots, std::greater{});
+  std::size_t unused = 0;
+  for (const auto& root : roots) {
+    throw_if_interrupted();
+    const auto lock = try_lock(root, LOCK_EX | LOCK_NB);
+    if (lock && ++unused > kept_workspaces) remove_tree(root);
+  }
+}
+
+fs::path readable_folder(const fs::path& repo) {
+  std::error_code error;
+  auto folder = fs::canonical(repo, error);
+  if (!error) const fs::directory_iterator listing(folder, error);
+  if (error) {
+    throw Error(fmt::format("cannot read the folder {}: {}", repo.string(), error.message()));
+  }
+  return folder;
+}
+
+}  // namespace
+
+fs::path rook_home() {
+  if (const char* home = std::getenv("ROOK_HOME"); home != nullptr && *home != '\0') {
+    return fs::absolute(home);
+  }
+  if (const char* home = std::getenv("HOME"); home != nullptr && *home != '\0') {
+    return fs::absolute(home) / ".rook";
+  }
+  if (const passwd* user = ::getpwuid(::getuid())) return fs::path(user->pw_dir) / ".rook";
+  throw Error("there is no home folder for rook's workspaces", "Set ROOK_HOME or HOME.");
+}
+
+struct Workspace::State {
+  fs::path root;
+  Descriptor lock;
+};
+
+Workspace::Workspace(const fs::path& repo, const fs::path& home)
+    : state_(std::make_unique<State>()) {
+  const auto source = readable_folder(repo);
+  state_->root = create_root(home / "workspaces");
+  state_->lock = try_lock(root(), LOCK_EX);
+  const auto workspaces = root().parent_path();
+  try {
+    prune(workspaces, source);
+    copy_repo(source, root(),
+              {source / "rook" / "reports", source / run_folder_name, fs::canonical(home),
+               workspaces, root()});
+    fs::create_directory(run_folder());
+  } catch (...) {
+    remove_tree(root());
+    throw;
+  }
+}
+
+Workspace::~Workspace() = default;
+
+const fs::path& Workspace::root() const {
+  return state_->root;
+}
+
+fs::path Workspace::run_folder() const {
+  return root() / run_folder_name;
+}
+
+}  // namespace rook::app
