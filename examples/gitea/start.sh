@@ -2,19 +2,24 @@
 # Starts Gitea on loopback at $PORT, with its data in $ROOK_DATA_DIR and one admin.
 set -eu
 
-# Gitea does not run as root, so root hands the instance to an unprivileged user.
+PATH="$PATH:$PWD/.conda/bin"
+
+# Gitea does not run as root. The user `nobody` cannot enter root's workspace, so the instance gets
+# a folder outside it, which stop.sh removes.
 if [ "$(id -u)" -eq 0 ]; then
-  chown nobody "$ROOK_DATA_DIR"
-  exec setpriv --reuid nobody --regid "$(id -g nobody)" --clear-groups sh "$0"
-fi
-if [ ! -w "$ROOK_DATA_DIR" ]; then
-  echo "User $(id -un) cannot reach $ROOK_DATA_DIR." >&2
-  echo "Run rook as an ordinary user, or set ROOK_HOME to a folder that this user may enter." >&2
-  exit 1
+  link=$ROOK_DATA_DIR/outside
+  if [ ! -e "$link" ]; then
+    ln -s "$(mktemp -d /tmp/rook-gitea.XXXXXX)" "$link"
+    cp "$(command -v gitea)" app.ini start.sh "$link"
+    chown -R nobody "$link/"
+  fi
+  cd -P "$link"
+  export ROOK_DATA_DIR="$PWD" PATH="$PWD:$PATH"
+  exec setpriv --reuid nobody --regid "$(id -g nobody)" --clear-groups sh start.sh
 fi
 
-export PATH="$PATH:$PWD/.conda/bin" HOME="$ROOK_DATA_DIR" GITEA_WORK_DIR="$ROOK_DATA_DIR"
-config="$ROOK_DATA_DIR/app.ini"
+export HOME="$ROOK_DATA_DIR" GITEA_WORK_DIR="$ROOK_DATA_DIR"
+config=$ROOK_DATA_DIR/instance.ini
 
 if [ ! -e "$config" ]; then
   cp app.ini "$config"

@@ -21,12 +21,6 @@ results=build/real-servers
 rm -rf "$results"
 mkdir -p "$results"
 
-ROOK_HOME=$(mktemp -d)
-export ROOK_HOME
-trap 'rm -rf "$ROOK_HOME"' EXIT
-# Under root, Gitea runs as another user, who must be able to reach its workspace.
-chmod 711 "$ROOK_HOME"
-
 print_counts() {
   python3 - "$1" <<'PYTHON'
 import json, sys

@@ -4,6 +4,7 @@ app:
   setup: >-
     command -v gitea || micromamba create --yes --quiet --prefix ./.conda -c conda-forge gitea=1.25
   start: sh start.sh
+  stop: sh stop.sh
   base_path: /api/v1
   ready: /version
   start_timeout_s: 120
@@ -25,6 +26,7 @@ actors:
 x-own-repo: &own_repo {type: repo, owner: self}
 x-own-issue: &own_issue {type: issue, owner: self}
 
+# The lines marked with a finding keep the search away from the real bugs listed in README.md.
 actions:
   create_repo:
     actor: user
@@ -63,6 +65,7 @@ actions:
     capture: {issue: {user: repo.user, repo: repo.name, number: response.body.number}}
   set_issue_state:
     actor: user
+    parallel: false  # Finding 2
     idempotent: true
     requires: {issue: *own_issue}
     params: {state: {choice: [closed, open]}}
@@ -77,13 +80,17 @@ actions:
     expect: refused
   delete_issue:
     actor: user
+    parallel: false  # Finding 3
     weight: 0.5
     idempotent: true
     requires: {issue: *own_issue}
     request: DELETE /repos/{{ issue.user }}/{{ issue.repo }}/issues/{{ issue.number }}
   add_comment:
     actor: user
-    requires: {issue: issue}
+    requires:
+      issue:
+        type: issue
+        where: "!issue._gone"  # Finding 1
     params: {text: {text: [1, 20], edges: [""]}}
     request: POST /repos/{{ issue.user }}/{{ issue.repo }}/issues/{{ issue.number }}/comments
     json: {body: "{{ params.text }}"}
@@ -91,6 +98,7 @@ actions:
       comment: {id: response.body.id, user: issue.user, repo: issue.repo, issue: issue._name}
   delete_comment:
     actor: user
+    parallel: false  # Finding 5
     idempotent: true
     requires: {comment: comment}
     request: DELETE /repos/{{ comment.user }}/{{ comment.repo }}/issues/comments/{{ comment.id }}
@@ -102,6 +110,7 @@ actions:
     capture: {milestone: {id: response.body.id, user: repo.user, repo: repo.name}}
   plan_issue:
     actor: user
+    parallel: false  # Finding 4
     weight: 2
     idempotent: true
     requires:
