@@ -1,0 +1,207 @@
+#include "names/visible.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "names/declared.h"
+
+namespace rook::model {
+namespace {
+
+void add_fields(Names& names, const Named<expr::Expression>& fields) {
+  for (const auto& [name, expression] : fields)
+    names.add(name);
+}
+
+Names response_fields() {
+  return Names::closed({"status", "ok", "headers", "text", "body"},
+                       "the app's JSON is under 'response.body'");
+}
+
+// An actor after the first `done` of its set-up requests.
+Names actor_after(const Role& role, std::size_t done) {
+  auto names = Names::closed({"_name", "_owner", "_gone", "_role"},
+                             fmt::format("capture it first in the set-up of '{}'", role.name));
+  for (const auto& request : std::span(role.setup).first(done))
+    add_fields(names, request.capture);
+  return names;
+}
+
+// An entity before it has been read.
+Names captured_fields(const Model& model, const std::string& type) {
+  if (const auto* role = model.find_role(type)) return actor_after(*role, role->setup.size());
+  if (!is_entity_type(model, type)) return {};
+
+  auto names = Names::closed({"_name", "_owner", "_gone"},
+                             fmt::format("capture it, or read it under 'state: {}'", type));
+  for (const auto& action : model.actions) {
+    for (const auto& capture : action.captures) {
+      if (capture.type == type) add_fields(names, capture.fields);
+    }
+  }
+  return names;
+}
+
+// Only `fields` says beforehand what a reading holds.
+Names read_fields(const Reader& reader) {
+  auto names = Names::closed({}, "add it to the reader's 'fields'");
+  for (const auto& request : reader.requests) {
+    if (!request.fields) return {};
+    add_fields(names, *request.fields);
+  }
+  return names;
+}
+
+Names entity_fields(const Model& model, const std::string& type) {
+  auto names = captured_fields(model, type);
+  if (const auto* reader = model.find_reader(type)) names.merge(read_fields(*reader));
+  return names;
+}
+
+Names actor_fields(const Model& model, const std::vector<std::string>& roles) {
+  auto names = Names::closed({}, "this request is anonymous; give it an 'actor'");
+  for (const auto& role : roles)
+    names.merge(entity_fields(model, role));
+  return names;
+}
+
+std::vector<std::string> owner_roles(const Model& model, const std::string& type) {
+  if (model.find_role(type) != nullptr) return {type};
+  std::vector<std::string> roles;
+  for (const auto& action : model.actions) {
+    if (std::ranges::count(action.captures, type, &Capture::type) == 0) continue;
+    roles.insert(roles.end(), action.roles.begin(), action.roles.end());
+  }
+  return roles;
+}
+
+Names param_names(const Action& action) {
+  return Names::closed(names_of(action.params), "declare it under the action's 'params'");
+}
+
+void add_required(Names& names, const Model& model, std::span<const Requirement> requirements) {
+  for (const auto& required : requirements) {
+    names.add(required.name, entity_fields(model, required.type));
+  }
+}
+
+Names visible_to_reset() {
+  auto names = Names::closed({"env"});
+  names.add("unique", Names::closed({"step", "actor", "sequence"}));
+  return names;
+}
+
+Names visible_to_request(const Names& actor) {
+  auto names = visible_to_reset();
+  names.add("cookies");
+  names.add("actor", actor);
+  return names;
+}
+
+Names visible_to_action(const Model& model, const Action& action) {
+  auto names = visible_to_request(actor_fields(model, action.roles));
+  names.add("params", param_names(action));
+  add_required(names, model, action.requirements);
+  names.advice = "an entity needs a name under 'requires'";
+  return names;
+}
+
+Names visible_to_where(const Model& model, const Action& action, std::size_t index) {
+  auto names = Names::closed({}, "'where' sees its own name, those before it and 'actor'");
+  names.add("actor", actor_fields(model, action.roles));
+  add_required(names, model, std::span(action.requirements).first(index + 1));
+  return names;
+}
+
+Names visible_to_reader(const Model& model, const Reader& reader, std::size_t index) {
+  const auto& role = reader.requests[index].role;
+  auto names = visible_to_request(
+      actor_fields(model, role ? std::vector{*role} : owner_roles(model, reader.name)));
+  if (!reader.reads_entity) return names;
+
+  auto entity = entity_fields(model, reader.name);
+  if (index == 0) {
+    entity = captured_fields(model, reader.name);
+    entity.advice = "a reader's first request has only the captured fields to go by";
+  }
+  names.add(reader.name, entity);
+  return names;
+}
+
+Names state_names(const Model& model) {
+  auto names = Names::closed({}, "'state' holds the readers that are named after no type");
+  for (const auto& reader : model.readers) {
+    if (!reader.reads_entity) names.add(reader.name, read_fields(reader));
+  }
+  return names;
+}
+
+void add_step(Names& names, const Model& model, const Action& action) {
+  auto before = Names::closed({}, "'before' holds only what existed before the step");
+  before.add("actor", actor_fields(model, action.roles));
+  add_required(before, model, action.requirements);
+  names.merge(before);
+  names.add("before", before);
+  names.add("params", param_names(action));
+  for (const auto& capture : action.captures) {
+    if (!before.members.contains(capture.type)) {
+      names.add(capture.type, entity_fields(model, capture.type));
+    }
+  }
+}
+
+Names visible_before_response(const Model& model, const Place& place) {
+  switch (place.kind) {
+    case Place::Kind::app:
+      return Names::closed({"env"});
+    case Place::Kind::reset:
+      return visible_to_reset();
+    case Place::Kind::setup:
+      return visible_to_request(actor_after(model.roles[place.owner], place.part));
+    case Place::Kind::role_headers:
+      return visible_to_request(entity_fields(model, model.roles[place.owner].name));
+    case Place::Kind::action:
+      return visible_to_action(model, model.actions[place.owner]);
+    case Place::Kind::where:
+      return visible_to_where(model, model.actions[place.owner], place.part);
+    case Place::Kind::reader:
+      return visible_to_reader(model, model.readers[place.owner], place.part);
+    case Place::Kind::rule:
+      return visible_to(model, model.rules[place.owner]);
+  }
+  return {};
+}
+
+}  // namespace
+
+Names visible_at(const Model& model, const Place& place) {
+  auto names = visible_before_response(model, place);
+  if (place.sees_response) names.add("response", response_fields());
+  return names;
+}
+
+Names visible_to(const Model& model, const Rule& rule) {
+  if (rule.scope.empty()) return {};
+  auto snapshot = Names::closed();
+  snapshot.add("all", Names::closed(entity_types(model)));
+  snapshot.add("state", state_names(model));
+  auto names = snapshot;
+  names.add("history");
+  if (rule.is_global()) return names;
+  if (rule.kind == RuleKind::state) {
+    names.add(rule.scope.front(), entity_fields(model, rule.scope.front()));
+    return names;
+  }
+
+  names.add("action");
+  names.add("response", response_fields());
+  for (const auto& action : model.actions) {
+    if (rule.covers(action.name)) add_step(names, model, action);
+  }
+  names.add("before", snapshot);
+  return names;
+}
+
+}  // namespace rook::model

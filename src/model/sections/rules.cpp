@@ -1,0 +1,112 @@
+#include <fmt/format.h>
+
+#include "misfits.h"
+#include "sections/code.h"
+#include "sections/collections.h"
+#include "sections/naming.h"
+#include "sections/sections.h"
+#include "sections/values.h"
+
+namespace rook::model {
+namespace {
+
+std::string refusal_rule_id(const Action& action) {
+  return action.name + "-is-refused";
+}
+
+Rule refusal_rule(const Action& action) {
+  return {.id = refusal_rule_id(action),
+          .text = fmt::format("The app always refuses {}.", action.name),
+          .kind = RuleKind::step,
+          .scope = {action.name},
+          .check = expr::Expression::parse("!response.ok"),
+          .position = action.request.position};
+}
+
+std::string read_id(Context& context, const Node* node) {
+  const auto id = read_text(context, node);
+  if (!id) return {};
+  check_label(context, *node, "id of a rule");
+  const auto taken = fmt::format("the id '{}' is taken", *id);
+  if (const auto* earlier = context.model.find_rule(*id)) {
+    context.report(*node, taken,
+                   fmt::format("the rule on line {} has it too", earlier->position.line));
+  }
+  for (const auto& action : context.model.actions) {
+    if (!action.expect_refused || refusal_rule_id(action) != *id) continue;
+    context.report(*node, taken,
+                   fmt::format("'expect: refused' on '{}' adds a rule with this id", action.name));
+  }
+  return *id;
+}
+
+// Leaves the scope empty unless it is sound, so that names are not checked against a wrong one.
+void read_scope(Context& context, const Node& rule_node, const Node* node, Rule& rule) {
+  const auto items = one_or_many(node);
+  for (const auto* item : items) {
+    if (auto name = read_text(context, item)) rule.scope.push_back(std::move(*name));
+  }
+  if (node == nullptr || rule.scope.size() != items.size()) {
+    rule.scope.clear();
+    return;
+  }
+  const auto misfits = scope_misfits(context.model, rule);
+  for (const auto& misfit : misfits)
+    context.report_undeclared(rule_node, misfit);
+  if (!misfits.empty()) rule.scope.clear();
+}
+
+void read_conditions(Context& context, const Fields& fields, Rule& rule) {
+  const Place place{Place::Kind::rule, context.model.rules.size()};
+  const auto* when = fields.find("when");
+  const auto* check = fields.require("check", "order.total >= 0");
+  rule.when = read_expression(context, when, place);
+  if (rule.kind == RuleKind::builtin) {
+    rule.builtin = read_enum<Builtin>(context, check, builtin_words, "builtin");
+  } else {
+    rule.check = read_expression(context, check, place);
+  }
+  if ((when != nullptr && !rule.when) || (!rule.check && !rule.builtin)) {
+    context.rules_incomplete = true;
+  }
+}
+
+Rule read_rule(Context& context, const Node& node) {
+  const Fields fields(
+      context, node, node,
+      {"id", "text", "kind", "scope", "when", "check", "status", "evidence", "settle_ms"});
+  Rule rule{.id = read_id(context, fields.require("id", "totals-add-up")),
+            .position = context.position_of(node)};
+  rule.text = read_text(context, fields.require("text", "A total is never negative.")).value_or("");
+  rule.text.erase(rule.text.find_last_not_of(" \n") + 1);
+
+  const auto* scope = fields.require("scope", "order");
+  if (const auto kind =
+          read_enum<RuleKind>(context, fields.require("kind", "state"), rule_kind_words, "kind")) {
+    rule.kind = *kind;
+    read_scope(context, node, scope, rule);
+  }
+  read_conditions(context, fields, rule);
+
+  rule.status = read_enum<RuleStatus>(context, fields.find("status"), rule_status_words, "status")
+                    .value_or(RuleStatus::approved);
+  for (const auto* item : items_of(context, fields.find("evidence"))) {
+    if (auto text = read_text(context, item)) rule.evidence.push_back(std::move(*text));
+  }
+  rule.settle_ms = read_int(context, fields.find("settle_ms"), 0, max_milliseconds).value_or(0);
+  return rule;
+}
+
+}  // namespace
+
+void read_rules(Context& context, const Node* node) {
+  auto& model = context.model;
+  if (node != nullptr && !node->is_list()) context.rules_incomplete = true;
+  for (const auto* item : items_of(context, node))
+    model.rules.push_back(read_rule(context, *item));
+  for (const auto& action : model.actions) {
+    if (action.expect_refused) model.rules.push_back(refusal_rule(action));
+  }
+}
+
+}  // namespace rook::model

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace rook::model::yaml {
+
+struct SyntaxError {
+  std::size_t offset = 0;
+  std::string message;
+  std::string hint;
+};
+
+SyntaxError unclosed_quote(std::size_t offset);
+SyntaxError unquoted_template(std::size_t offset);
+SyntaxError unknown_tag(std::size_t offset);
+
+// yaml-cpp says what its parser expected, and often on a later line than the mistake. This looks
+// in the text for the usual causes.
+SyntaxError explain_syntax_error(std::string_view source, std::size_t offset,
+                                 const std::string& parser_message);
+
+}  // namespace rook::model::yaml
