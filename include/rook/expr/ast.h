@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -9,11 +10,40 @@
 
 namespace rook::expr {
 
+class Regex;
+struct Function;
+
+// What a unary, binary or macro node does.
+enum class Operation : std::uint8_t {
+  none,
+  logical_not,
+  negate,
+  logical_or,
+  logical_and,
+  equal,
+  not_equal,
+  less,
+  less_or_equal,
+  greater,
+  greater_or_equal,
+  in,
+  add,
+  subtract,
+  multiply,
+  divide,
+  remainder,
+  all,
+  exists,
+  exists_one,
+  filter,
+  map,
+};
+
 struct Node {
   enum class Kind : std::uint8_t {
     literal,      // `value`
     name,         // `name`
-    list,         // children: the items
+    list,         // children: the items; `value` too, if all are literals
     map,          // children: key, value, key, value, ...
     field,        // children[0].`name`
     has,          // has(children[0].`name`)
@@ -33,6 +63,12 @@ struct Node {
   // The bytes of the source that this node covers.
   std::size_t begin = 0;
   std::size_t end = 0;
+
+  // Worked out by the parser, so that evaluation looks nothing up by name.
+  Operation operation = Operation::none;
+  const Function* function = nullptr;
+  std::shared_ptr<const Regex> regex;  // A call's pattern, if it is a literal.
+  std::size_t height = 1;
 };
 
 }  // namespace rook::expr

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -36,6 +37,8 @@ class Scope {
   // Replaces an earlier binding of the name in this scope, and hides the parent's.
   void bind(std::string_view name, Value value);
   const Value* find(std::string_view name) const;
+  // Every name that find() knows, sorted.
+  std::vector<std::string> names() const;
 
   // The Unix time from which date() and datetime() count. Inherited from the parent; by default,
   // the last midnight in UTC.
@@ -45,7 +48,7 @@ class Scope {
  private:
   const Scope* parent_;
   std::vector<std::pair<std::string_view, Value>> bindings_;
-  std::int64_t midnight_ = 0;
+  std::optional<std::int64_t> midnight_;
 };
 
 // One use of a name from the scope, with the fields that are taken from it by `.x` or `['x']`:
