@@ -47,10 +47,7 @@ std::size_t find_braces(std::string_view source) {
 void report_parse_error(Context& context, const Node& node, std::size_t start,
                         const expr::ExpressionError& error) {
   const auto index = std::min(start + error.offset(), node.text.size());
-  auto hint = error.hint();
-  if (yaml::starts_with_curly_quote(std::string_view(node.text).substr(index))) {
-    hint = yaml::curly_quote_hint;
-  }
+  const auto hint = error.hint().empty() ? "'rook eval' lets you try an expression" : error.hint();
   context.report_within(node, index, error.what(), hint);
 }
 

@@ -1,0 +1,8 @@
+version: 1
+actors: {customer: }
+actions:
+  buy:
+    actor: customer
+    params: {qty: {int: [1, 5]}}
+    request: POST /orders
+    capture: {history: {id: response.body.id}}
