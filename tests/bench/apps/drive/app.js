@@ -1,7 +1,16 @@
 'use strict';
 // Shared folders of documents. Bearer tokens, random ids, and a view counter in every reading.
 
-const { App, Sessions, Table, bug, callService, created, ensure, text } = require('../shared/web.js');
+const {
+  App,
+  Sessions,
+  Table,
+  bug,
+  callService,
+  created,
+  ensure,
+  text,
+} = require('../shared/web.js');
 
 /**
  * @typedef {{id: string}} User

@@ -1,7 +1,17 @@
 'use strict';
 // Tickets for events. Bearer tokens, JSON:API-style replies, handlers that await, and a clock.
 
-const { App, Sessions, Table, bug, callService, created, ensure, integer, text } = require('../shared/web.js');
+const {
+  App,
+  Sessions,
+  Table,
+  bug,
+  callService,
+  created,
+  ensure,
+  integer,
+  text,
+} = require('../shared/web.js');
 
 /**
  * @typedef {{id: number, organiser: boolean, bookings: number, stamps: number,

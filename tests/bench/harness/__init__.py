@@ -1,0 +1,1 @@
+"""Measures rook on the bug bench, beside its peers."""

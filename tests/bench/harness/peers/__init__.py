@@ -1,0 +1,1 @@
+"""The other tools, driven from the same models as rook."""

@@ -1,0 +1,1 @@
+"""Each suite has `run`, which stores raw results, and `report`, which presents them."""
