@@ -34,7 +34,7 @@ def _draw_found_over_time(axes: Axes, hunts: list[Hunt]) -> None:
     axes.set(title="Runs that have found their bug", xlabel="seconds of search")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-    axes.legend(loc="upper left", frameon=False)
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.15), ncols=3, frameon=False)
 
 
 def _draw_requests(axes: Axes, efforts: list[Effort]) -> None:
