@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "peer_backlog.h"
 #include "reply_parser.h"
 #include "request_writer.h"
 #include "rook/support/descriptor.h"
@@ -30,11 +31,12 @@ class Connection {
   bool is_finished() const { return outcome_.has_value(); }
   Response take_response();
 
-  // Keeps write() from sending the request's last byte, or lets it again.
-  void hold_last_byte(bool hold) { held_bytes_ = hold ? 1 : 0; }
+  // Keeps write() from sending the request's last bytes.
+  void hold_back(std::size_t bytes) { held_bytes_ = bytes; }
   bool wants_to_write() const { return !is_finished() && sent_ + held_bytes_ < request_.size(); }
   // Sends what fits, without waiting.
   void write();
+  std::optional<std::size_t> unread_by_app() const { return unread_by_peer(socket_); }
   // Waits up to wait_slice for more of the reply. It saves the system call that poll would cost.
   void wait_and_read();
 

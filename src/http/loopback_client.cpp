@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "connection.h"
-#include "group.h"
+#include "group_sender.h"
 #include "rook/http/transport.h"
 #include "socket.h"
 
@@ -46,7 +46,7 @@ class LoopbackClient final : public Transport {
     for (std::size_t index = 0; index < requests.size(); ++index) {
       members[index]->begin(requests[index], writer_, endpoint_, now + timeout);
     }
-    complete_together(members, offsets_us, now + timeout);
+    group_sender_.complete(members, offsets_us, now + timeout);
 
     std::vector<Response> responses;
     responses.reserve(members.size());
@@ -77,6 +77,7 @@ class LoopbackClient final : public Transport {
 
   Endpoint endpoint_;
   RequestWriter writer_;
+  GroupSender group_sender_;
   std::vector<std::unique_ptr<Connection>> pool_;
 };
 
