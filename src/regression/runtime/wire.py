@@ -1,0 +1,158 @@
+"""HTTP on plain sockets: no proxy, no redirects, and nothing is ever sent twice."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import http.client
+import ipaddress
+import socket
+import threading
+import time
+import urllib.parse
+import zlib
+
+from .errors import Inconclusive
+
+# Time for the app to accept a group's connections and read what they hold so far.
+WARM_UP_S = 0.02
+GZIP_OR_ZLIB = zlib.MAX_WBITS + 32
+
+
+@dataclasses.dataclass(frozen=True)
+class Endpoint:
+    host: str
+    port: int
+    prefix: str = ""
+
+    @property
+    def authority(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+@dataclasses.dataclass
+class Message:
+    method: str
+    target: str
+    headers: dict[str, tuple[str, str]]  # By lower-case name: the name as written, and the value.
+    body: bytes = b""
+
+
+@dataclasses.dataclass
+class Reply:
+    status: int = 0
+    headers: list[tuple[str, str]] = dataclasses.field(default_factory=list)
+    text: str = ""
+    failure: str = ""  # Why there was no reply.
+
+
+class Unreachable(Inconclusive):
+    """No connection could be made, so nothing was sent."""
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def parse_base_url(url: str) -> Endpoint:
+    parts = urllib.parse.urlsplit(url)
+    host = parts.hostname or ""
+    if parts.scheme != "http" or "@" in parts.netloc or not is_loopback(host):
+        raise Inconclusive("ROOK_BASE_URL must be a loopback URL, like http://127.0.0.1:8000")
+    return Endpoint(host, parts.port or 80, parts.path.rstrip("/"))
+
+
+def connect(endpoint: Endpoint, timeout_s: float) -> socket.socket:
+    try:
+        connection = socket.create_connection((endpoint.host, endpoint.port), timeout_s)
+    except OSError as error:
+        raise Unreachable(f"cannot reach the app at {endpoint.authority}: {error}") from None
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return connection
+
+
+def serialize(endpoint: Endpoint, message: Message) -> bytes:
+    defaults = {"Host": endpoint.authority, "User-Agent": "rook", "Accept": "*/*"}
+    headers = {name.lower(): (name, value) for name, value in defaults.items()} | message.headers
+    for framing in ("content-length", "transfer-encoding"):
+        headers.pop(framing, None)
+    if message.body or message.method in ("POST", "PUT", "PATCH"):
+        headers["content-length"] = ("Content-Length", str(len(message.body)))
+    lines = [f"{message.method} {message.target} HTTP/1.1"]
+    lines += [f"{name}: {value}" for name, value in headers.values()]
+    return "\r\n".join([*lines, "", ""]).encode() + message.body
+
+
+def receive(connection: socket.socket, method: str) -> Reply:
+    try:
+        with http.client.HTTPResponse(connection, method=method) as response:
+            response.begin()
+            body = response.read()
+        if body and "gzip" in response.headers.get("Content-Encoding", "").lower():
+            body = zlib.decompress(body, GZIP_OR_ZLIB)
+    except (OSError, http.client.HTTPException, zlib.error) as error:
+        return Reply(failure=f"got no reply ({error})")
+    # http.client reads headers as Latin-1.
+    headers = [
+        (name.lower(), value.encode("latin-1").decode(errors="replace").strip())
+        for name, value in response.getheaders()
+    ]
+    return Reply(response.status, headers, body.decode(errors="replace"))
+
+
+def write_to(connection: socket.socket, data: bytes) -> None:
+    # An app may answer and hang up early; reading its reply tells what happened.
+    with contextlib.suppress(OSError):
+        connection.sendall(data)
+
+
+def write_together(
+    connections: list[socket.socket], payloads: list[bytes], offsets_us: list[int]
+) -> None:
+    """Holds back the last byte of each request, so that all become complete at once."""
+    for connection, payload in zip(connections, payloads):
+        write_to(connection, payload[:-1])
+    time.sleep(WARM_UP_S)
+    order = sorted(range(len(payloads)), key=lambda index: offsets_us[index])
+    start = time.perf_counter()
+    for index in order:
+        while time.perf_counter() - start < offsets_us[index] / 1e6:
+            pass  # A sleep is far coarser than the offsets.
+        write_to(connections[index], payloads[index][-1:])
+
+
+def exchange(
+    endpoint: Endpoint,
+    messages: list[Message],
+    timeout_s: float,
+    offsets_us: list[int] | None = None,
+) -> list[Reply]:
+    """Sends each message on a connection of its own. The timeout covers the whole exchange."""
+    with contextlib.ExitStack() as stack:
+        connections = [stack.enter_context(connect(endpoint, timeout_s)) for _ in messages]
+        expired = threading.Event()
+
+        def hang_up() -> None:
+            expired.set()
+            for connection in connections:
+                with contextlib.suppress(OSError):
+                    connection.shutdown(socket.SHUT_RDWR)
+
+        timer = threading.Timer(timeout_s, hang_up)
+        stack.callback(timer.cancel)
+        timer.start()
+
+        payloads = [serialize(endpoint, message) for message in messages]
+        if len(messages) == 1:
+            write_to(connections[0], payloads[0])
+        else:
+            write_together(connections, payloads, offsets_us or [0] * len(messages))
+
+        replies = []
+        for connection, message in zip(connections, messages):
+            reply = receive(connection, message.method)
+            replies.append(Reply(failure="got no reply in time") if expired.is_set() else reply)
+        return replies
