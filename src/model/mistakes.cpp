@@ -27,7 +27,7 @@ Position Mistakes::position_at(std::size_t offset) const {
 }
 
 void Mistakes::add(std::size_t offset, std::string message, std::string hint) {
-  hints_.try_emplace({offset, std::move(message)}, std::move(hint));
+  hints_.emplace(std::pair(offset, std::move(message)), std::move(hint));
 }
 
 void Mistakes::raise() const {

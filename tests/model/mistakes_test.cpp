@@ -115,6 +115,8 @@ TEST_CASE("the traps of YAML are explained") {
       {key("json: {‸[1]: 2}"), "a key must be text"},
       {action("request: GET /a‸?b=1"), "in quotes"},
       {action("request: GET /, body: one, ‸two"), "with a comma"},
+      {add("     ‸weight: 2"), "indentation"},
+      {add("   ‸weight: 2"), "indentation"},
       {add("‸\tweight: 2"), "a tab"},
       {add("‸---\nrules: []"), "second YAML document"},
       {"‸", "empty"},

@@ -31,6 +31,7 @@ std::size_t offset_of_last(Path path, std::string_view source, std::size_t start
 
 std::string hint_for(const std::string& name, const Names& parent) {
   std::vector<std::string> choices;
+  choices.reserve(parent.members.size());
   for (const auto& [member, names] : parent.members)
     choices.push_back(member);
   auto suggestion = suggest(name, choices);

@@ -60,7 +60,8 @@ bool is_own_field(std::string_view name) {
 std::optional<expr::Expression> read_expression(Context& context, const Node* node,
                                                 const Place& place) {
   if (node == nullptr) return std::nullopt;
-  if (!node->has_text() && !(node->is_null() && !node->text.empty())) {
+  const bool says_null = node->is_null() && !node->text.empty();
+  if (!node->has_text() && !says_null) {
     context.report_kind(*node, "an expression",
                         node->is_null() ? "for example: response.body.id"
                                         : "put an expression with brackets or ': ' in quotes");

@@ -172,6 +172,12 @@ class MistakeFinder {
   std::optional<SyntaxError> found_;
 };
 
+bool is_about_indentation(std::string_view parser_message) {
+  return parser_message == "end of map not found" ||
+         parser_message == "end of sequence not found" || parser_message == "illegal map value" ||
+         parser_message == "illegal block entry";
+}
+
 }  // namespace
 
 SyntaxError unclosed_quote(std::size_t offset) {
@@ -205,8 +211,14 @@ SyntaxError explain_syntax_error(std::string_view source, std::size_t offset,
     return {*bracket, fmt::format("this '{}' is not closed properly", source[*bracket]),
             "look for a missing comma or closing bracket"};
   }
+  if (is_about_indentation(parser_message)) {
+    const auto line_start = source.substr(0, offset).rfind('\n') + 1;  // Wraps to 0 on line 1.
+    return {std::min(source.find_first_not_of(' ', line_start), offset),
+            "this line does not fit under the one above it",
+            "check the indentation of both, and that each key ends in ': '"};
+  }
   return {offset, "this is not valid YAML: " + parser_message,
-          "check that the line is indented like its neighbours, and that each key ends in ': '"};
+          "look for a stray character, or a first line that is indented too far"};
 }
 
 }  // namespace rook::model::yaml
