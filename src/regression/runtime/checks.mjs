@@ -46,7 +46,8 @@ export class Check {
         for (const scope of await this.scopes(run)) callWith(scope, rule);
         return;
       } catch (error) {
-        const maySettle = error instanceof assert.AssertionError || error instanceof ExpressionError;
+        const maySettle =
+          error instanceof assert.AssertionError || error instanceof ExpressionError;
         if (isLastChance || !maySettle) throw error;
       }
       await sleep(SETTLE_POLL_MS);

@@ -98,7 +98,8 @@ function rewriteMembers(inside) {
 function inEitherCase(members) {
   if (casedLetters.length === 0) {
     for (let code = 0; code <= LAST_CASED_CODE_POINT; code += 1) {
-      if (/\p{Cased}/u.test(String.fromCodePoint(code))) casedLetters.push(String.fromCodePoint(code));
+      if (/\p{Cased}/u.test(String.fromCodePoint(code)))
+        casedLetters.push(String.fromCodePoint(code));
     }
   }
   const found = casedLetters.join("").match(new RegExp(`[${members}]`, "giu")) ?? [];

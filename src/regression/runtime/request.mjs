@@ -94,7 +94,8 @@ function follow(link, endpoint) {
 
 /** @param {AppRequest} given @param {Endpoint} endpoint @param {string} basePath */
 function encodeTarget({ target, query = {} }, endpoint, basePath) {
-  let full = target instanceof Link ? follow(target, endpoint) : endpoint.prefix + basePath + target;
+  let full =
+    target instanceof Link ? follow(target, endpoint) : endpoint.prefix + basePath + target;
   const pairs = encodePairs(query);
   if (pairs) full += (full.includes("?") ? "&" : "?") + pairs;
   return escapeBytes(full, /[^!-~]/gu);

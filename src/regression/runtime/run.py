@@ -193,7 +193,7 @@ class Run:
             raise ServerFailure(failures, answered=answered)
 
     def note_deletions(self) -> None:
-        """No reading comes between a group's members, and one may take the id that another frees."""
+        """No reading comes between a group's members, and one may take an id that another frees."""
         for result in self.last if len(self.last) > 1 else []:
             if result.sent.ok and result.sent.message.method == "DELETE" and result.refs:
                 self.world.entities[list(result.refs.values())[-1]].gone = True

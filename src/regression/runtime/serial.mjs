@@ -136,7 +136,10 @@ export class SerialOrders extends Comparing {
     }
     // What differs between two runs of one order is an id, a token or a clock.
     for (const order of orders) {
-      const unstable = this.closest(await this.firstRun(trial, order), await this.play(trial, order));
+      const unstable = this.closest(
+        await this.firstRun(trial, order),
+        await this.play(trial, order),
+      );
       if (unstable.some(({ keys }) => keys.length === 0)) {
         throw new NotRepeated("one order of the group's requests does not end alike twice");
       }

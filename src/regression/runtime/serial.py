@@ -117,7 +117,9 @@ class SerialOrders(Comparing):
 
     def mismatches(self, run: GroupRun, play: Callable[[Order], GroupRun]) -> list[str]:
         orders = list(candidate_orders(run))
-        if any(not self.closest(self.first_runs.get(order) or play(order), run) for order in orders):
+        if any(
+            not self.closest(self.first_runs.get(order) or play(order), run) for order in orders
+        ):
             return []
         # What differs between two runs of one order is an id, a token or a clock.
         for order in orders:

@@ -41,8 +41,15 @@ export function dateTime(hours) {
 
 /** @param {any} subject */
 export function seconds(subject) {
-  const [, day, clock = "00:00", second = "00", fraction = "0", zoneHours = "+00", zoneMinutes = "00"] =
-    ISO_TIME.exec(asText(subject)) ?? [];
+  const [
+    ,
+    day,
+    clock = "00:00",
+    second = "00",
+    fraction = "0",
+    zoneHours = "+00",
+    zoneMinutes = "00",
+  ] = ISO_TIME.exec(asText(subject)) ?? [];
   const local = `${day}T${clock}:${second}`;
   // A Date would take February 30 for a day in March.
   if (!new Date(`${local}Z`).toJSON()?.startsWith(local)) {
