@@ -66,7 +66,7 @@ delete_comment_twice() {
 # Usage: show FINDING SYMPTOM. Tries it on fresh repositories until the symptom appears.
 show() {
   local try seen
-  for try in {1..50}; do
+  for try in {1..200}; do
     repo=/repos/keeper/$1-$try
     send POST /user/repos "{\"name\": \"$1-$try\"}" >/dev/null
     send POST "$repo/issues" '{"title": "a"}' >/dev/null
