@@ -9,6 +9,8 @@ namespace rook::regression {
 namespace {
 
 constexpr std::size_t line_width = 100;
+// To spread so little over three lines reads worse than a long line does.
+constexpr std::size_t longest_unbroken_list = 24;
 
 std::string_view pair_of(Code::Brackets brackets) {
   if (brackets == Code::Brackets::round) return "()";
@@ -67,7 +69,7 @@ void Code::write(std::string& out, std::size_t indent, std::size_t indent_width)
     out += piece.text;
     const std::string line = list_on_one_line(piece);
     const std::size_t width = count_characters(line) + count_characters(pieces_[index + 1].text);
-    if (piece.items.empty() || column_of(out) + width < line_width) {
+    if (line.size() <= longest_unbroken_list || column_of(out) + width < line_width) {
       out += line;
       continue;
     }

@@ -23,7 +23,8 @@ Code Language::list_of_texts(const Names& texts) {
 
 bool Language::is_taken(std::string_view name) const {
   const auto is_spelled_alike = [&](const std::string& helper) { return spell(helper) == name; };
-  return is_keyword(name) || std::ranges::any_of(helper_names(), is_spelled_alike);
+  return name == "RULE" || is_keyword(name) ||
+         std::ranges::any_of(helper_names(), is_spelled_alike);
 }
 
 std::string Language::variable(const std::string& name) const {

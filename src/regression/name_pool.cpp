@@ -19,8 +19,7 @@ bool means_something_to_runners(const std::string& name) {
 }  // namespace
 
 NamePool::NamePool(const Language& language)
-    : language_(language),
-      taken_{"APP", "READERS", "RULE", "os", "run", "steps", "sys", "unittest"} {}
+    : language_(language), taken_{"APP", "READERS", "os", "run", "steps", "sys", "unittest"} {}
 
 std::string NamePool::claim(std::string_view wish) {
   const std::string name = to_identifier(wish);

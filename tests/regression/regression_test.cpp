@@ -1,6 +1,5 @@
 #include "rook/regression/regression.h"
 
-
 #include <catch2/catch.hpp>
 #include <set>
 
@@ -18,7 +17,9 @@ using Result = Trial::Result;
 
 // A copy of the gym app, whose model has a scenario that breaks each rule.
 struct Gym {
-  Gym() { fs::copy(ROOK_SOURCE_DIR "/tests/regression/gym", repo.path(), fs::copy_options::recursive); }
+  Gym() {
+    fs::copy(ROOK_SOURCE_DIR "/tests/regression/gym", repo.path(), fs::copy_options::recursive);
+  }
 
   Subject subject(const std::string& rule_id) const {
     const auto scenario = std::ranges::find(model.scenarios, rule_id, &model::Scenario::name);
@@ -162,7 +163,8 @@ TEST_CASE_METHOD(Gym, "a later attempt can break the rule") {
   Subject repeated = subject("no-errors");
   CHECK(run(save(repeated, runner), "off", "a second export fails").result == Result::passed);
   repeated.attempts = 2;
-  CHECK(run(save(repeated, runner), "off", "a second export fails").result == Result::failed_on_assertion);
+  CHECK(run(save(repeated, runner), "off", "a second export fails").result ==
+        Result::failed_on_assertion);
 }
 
 }  // namespace

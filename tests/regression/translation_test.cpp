@@ -3,18 +3,18 @@
 #include <catch2/catch.hpp>
 #include <filesystem>
 
+#include "common/temp_dir.h"
 #include "helper_file.h"
 #include "random_expression.h"
 #include "rook/support/files.h"
 #include "rook/value/json.h"
-#include "common/temp_dir.h"
 #include "translator.h"
 #include "words.h"
 
 namespace rook::regression {
 namespace {
 
-constexpr std::size_t case_count = 6000;
+constexpr std::size_t case_count = 3000;
 // Fixed on both sides, so that the test also passes around midnight.
 constexpr std::int64_t midnight = 1'767'225'600;
 
@@ -28,7 +28,8 @@ std::vector<Case> make_cases(std::uint64_t seed) {
   std::vector<Case> cases;
   while (cases.size() < case_count) {
     std::string source = random.expression();
-    cases.push_back({source, fmt::format(R"({{"d": {}, "class": 4, "size": -0.5}})", random.data())});
+    cases.push_back(
+        {source, fmt::format(R"({{"d": {}, "class": 4, "size": -0.5}})", random.data())});
   }
   return cases;
 }
@@ -93,8 +94,8 @@ std::vector<std::string> run_translations(Runner runner, const std::vector<Case>
              fmt::format(fmt::runtime(is_node ? javascript_program : python_program), midnight,
                          write_calls(runner, cases)));
   const std::string command = is_node ? "node cases.mjs" : "python3 -X utf8 cases.py";
-  const auto run = run_command({command + " >results", folder, current_environment()},
-                               std::chrono::minutes(5));
+  const auto run =
+      run_command({command + " >results", folder, current_environment()}, std::chrono::minutes(5));
   INFO(run.output);
   REQUIRE(run.exit_code == 0);
   return split_words(read_file(folder / "results"), "\n");

@@ -43,6 +43,9 @@ export function at(value, position) {
     return exact(data.get(key), source ? `${source}.${key}` : key);
   }
   if (!source) throw new ExpressionError(`'${key}' is not known here`);
+  if (source === "env") {
+    throw new ExpressionError(`the environment variable ROOK_ENV_${key} is not set`);
+  }
   throw new ExpressionError(`${source} has no field ${show(key)}: it is ${show(data)}`);
 }
 

@@ -9,6 +9,9 @@ from typing import Any, TypeVar
 from .data import compare, same, show
 from .errors import ExpressionError, MissingField
 
+# pytest prints every step of a failed assertion; a whole entity there is only noise.
+MAX_REPR_LENGTH = 60
+
 Kind = TypeVar("Kind")
 KIND_NAMES = {bool: "a boolean", Fraction: "a number", str: "text", list: "a list", dict: "a map"}
 
@@ -64,7 +67,8 @@ class Value:
         self.__path__ = source
 
     def __repr__(self) -> str:
-        return show(self.__data__)
+        shown = show(self.__data__)
+        return shown if len(shown) <= MAX_REPR_LENGTH else f"<{self.__path__}>"
 
     def __getattr__(self, name: str) -> Value:
         return self[name]
@@ -76,6 +80,8 @@ class Value:
             return Value(data[index], f"{self.__path__}[{index}]")
         if isinstance(data, dict) and isinstance(key, str) and key in data:
             return Value(data[key], f"{self.__path__}.{key}")
+        if self.__path__ == "env":
+            raise MissingField(f"the environment variable ROOK_ENV_{key} is not set")
         raise MissingField(f"{self.__path__} has no field {show(key)}: it is {show(data)}")
 
     def __contains__(self, item: Any) -> bool:
