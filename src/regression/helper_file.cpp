@@ -99,6 +99,8 @@ constexpr std::string_view javascript_sources[] = {
     ,
 };
 
+constexpr std::string_view docstring_quotes = R"(""")";
+
 // A source file, taken apart.
 struct Source {
   std::vector<std::string> imports;  // Those of the standard library.
@@ -132,6 +134,11 @@ Source take_apart(std::string_view text) {
   Source source;
   std::istringstream lines{std::string(text)};
   for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with(docstring_quotes) && line.size() > docstring_quotes.size() &&
+        line.ends_with(docstring_quotes)) {
+      // In the middle of the helper, a file's one-line docstring can only be a comment.
+      line = "# " + line.substr(docstring_quotes.size(), line.size() - 2 * docstring_quotes.size());
+    }
     if (!is_import(line)) {
       source.body += line + '\n';
       continue;
