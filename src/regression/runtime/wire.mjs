@@ -26,6 +26,7 @@ import { Inconclusive, Unreachable } from "./errors.mjs";
 
 // Time for the app to accept a group's connections and read what they hold so far.
 const WARM_UP_MS = 20;
+const HELD_BYTES = 4;
 const MAX_HEADER_BYTES = 1 << 20;
 
 /** @param {string} failure @returns {Reply} */
@@ -127,14 +128,19 @@ async function receive(socket, method) {
  * @param {net.Socket[]} sockets @param {Buffer[]} payloads @param {number[]} offsetsUs
  */
 async function writeTogether(sockets, payloads, offsetsUs) {
-  sockets.forEach((socket, index) => socket.write(payloads[index].subarray(0, -1)));
-  await sleep(WARM_UP_MS);
+  sockets.forEach((socket, index) => socket.write(payloads[index].subarray(0, -HELD_BYTES)));
   const members = sockets.map((socket, index) => ({
     socket,
     lastByte: payloads[index].subarray(-1),
     offsetMs: (offsetsUs[index] ?? 0) / 1000,
   }));
   members.sort((left, right) => left.offsetMs - right.offsetMs);
+  await sleep(WARM_UP_MS);
+  // An app that a last byte has to wake often handles that request before the next is whole, so
+  // the bytes before it trickle in to keep the app awake.
+  for (let at = -HELD_BYTES; at < -1; at += 1) {
+    sockets.forEach((socket, index) => socket.write(payloads[index].subarray(at, at + 1)));
+  }
   const start = performance.now();
   for (const { socket, lastByte, offsetMs } of members) {
     while (performance.now() - start < offsetMs) {

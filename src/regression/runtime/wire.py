@@ -16,6 +16,7 @@ from .errors import Inconclusive
 
 # Time for the app to accept a group's connections and read what they hold so far.
 WARM_UP_S = 0.02
+HELD_BYTES = 4
 GZIP_OR_ZLIB = zlib.MAX_WBITS + 32
 
 
@@ -114,9 +115,14 @@ def write_together(
 ) -> None:
     """Holds back the last byte of each request, so that all become complete at once."""
     for connection, payload in zip(connections, payloads):
-        write_to(connection, payload[:-1])
-    time.sleep(WARM_UP_S)
+        write_to(connection, payload[:-HELD_BYTES])
     order = sorted(range(len(payloads)), key=lambda index: offsets_us[index])
+    time.sleep(WARM_UP_S)
+    # An app that a last byte has to wake often handles that request before the next is whole, so
+    # the bytes before it trickle in to keep the app awake.
+    for position in range(-HELD_BYTES, -1):
+        for connection, payload in zip(connections, payloads):
+            write_to(connection, payload[position : position + 1])
     start = time.perf_counter()
     for index in order:
         while time.perf_counter() - start < offsets_us[index] / 1e6:
