@@ -213,3 +213,21 @@ rules:
 search:
   seconds: 300
   faults: [restart, retry]
+
+# Gitea answers slowly, so these make sure that even a short run reaches every rule.
+scenarios:
+  - name: a stranger at a private repository
+    steps:
+      - {action: create_repo, actor: user1, params: {private: true}}
+      - {action: open_issue, actor: user1, params: {title: a}}
+      - {action: view_repo, actor: user2}
+      - {action: close_anothers_issue, actor: user2}
+      - {action: delete_anothers_repo, actor: user2}
+  - name: a planned issue across a restart
+    steps:
+      - {action: create_repo, actor: user1, params: {private: false}}
+      - {action: open_issue, actor: user1, params: {title: a}}
+      - create_milestone
+      - plan_issue
+      - parallel: [add_comment, add_comment]
+      - fault: restart
