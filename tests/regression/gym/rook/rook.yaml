@@ -152,4 +152,4 @@ scenarios:
   - name: survives
     steps: [*open, {action: test, actor: coach, refs: {class: class1}}, {fault: restart}]
 
-search: {sequences: 30, replays: 2, shrink_seconds: 1, faults: [restart, retry]}
+search: {sequences: 30, replays: 2, shrink_seconds: 0.2, faults: [restart, retry]}
