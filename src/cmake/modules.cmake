@@ -5,10 +5,6 @@
 function(rook_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  if(NOT sources) # BOOTSTRAP
-    file(CONFIGURE OUTPUT empty.cpp CONTENT "") # BOOTSTRAP
-    set(sources ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp) # BOOTSTRAP
-  endif() # BOOTSTRAP
   add_library(rook_${name} STATIC ${sources})
   target_include_directories(rook_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${name})
   foreach(used IN LISTS arg_USES)

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+
+#include "rook/engine/unstable_fields.h"
+#include "rook/model/model.h"
+#include "rook/support/process.h"
+#include "rook/support/secrets.h"
+
+namespace rook::engine {
+
+// What every execution of one command shares, on whatever thread and instance it runs.
+class Context {
+ public:
+  // Takes `env` from the ROOK_ENV_ variables, and throws SourceError for each that the model needs
+  // and lacks. Those under `app` are needed only if rook starts the app.
+  Context(const model::Model& model, const Environment& variables, bool starts_app);
+
+  const model::Model& model() const { return model_; }
+  const Value& env() const { return env_; }
+  std::chrono::milliseconds timeout() const {
+    return std::chrono::milliseconds(model_.search.timeout_ms);
+  }
+
+  Secrets secrets;
+  UnstableFields unstable;
+  std::atomic<std::uint64_t> requests = 0;
+
+ private:
+  const model::Model& model_;
+  Value env_;
+};
+
+// Whether a field or variable is named as credentials usually are.
+bool sounds_secret(std::string_view name);
+
+}  // namespace rook::engine

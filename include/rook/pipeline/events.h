@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <variant>
+
+#include "rook/pipeline/outcome.h"
+
+// What the pipeline tells whoever shows it. References last only as long as the call.
+namespace rook::pipeline {
+
+struct AppPreparing {
+  enum class Phase : std::uint8_t { copying, setting_up, starting };
+
+  Phase phase;
+  std::string command;  // As written in the model, so without secrets.
+};
+
+struct AppReady {
+  std::string url;
+  double seconds = 0;
+};
+
+struct SearchStarted {
+  std::uint64_t seed = 0;
+  std::size_t rules = 0;
+  std::int64_t sequences = 0;
+  double seconds = 0;
+  int workers = 0;
+};
+
+struct SearchProgress {
+  search::Effort effort;
+  std::size_t rules_holding = 0;
+  std::size_t rules_broken = 0;
+};
+
+struct Shrinking {
+  const std::string& rule_id;
+  std::size_t steps = 0;
+};
+
+struct Found {
+  const Finding& finding;
+};
+
+struct Replaying {
+  const evidence::Counterexample& stored;
+};
+
+struct Replayed {
+  const evidence::Counterexample& stored;
+  const evidence::Replay& replay;
+};
+
+struct Notice {
+  std::string text;
+};
+
+using Event = std::variant<AppPreparing, AppReady, SearchStarted, SearchProgress, Shrinking, Found,
+                           Replaying, Replayed, Notice>;
+
+// Always called on the thread that started the command.
+using Listener = std::function<void(const Event&)>;
+
+}  // namespace rook::pipeline

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rook/search/guidance.h"
+
+namespace rook::pipeline {
+
+// Where the project and its app are.
+struct ProjectOptions {
+  std::filesystem::path repo = ".";
+  std::optional<std::filesystem::path> model;
+  std::optional<std::string> base_url;
+  std::optional<std::string> sandbox;
+};
+
+struct Shard {
+  int number = 1;  // From 1.
+  int count = 1;
+};
+
+// What is left empty comes from the model's `search`.
+struct SearchOptions {
+  std::optional<std::uint64_t> seed;
+  std::optional<std::int64_t> sequences;
+  std::optional<double> seconds;
+  std::optional<int> workers;
+  std::vector<std::string> rule_ids;
+  Shard shard;
+  search::Guidance guidance;
+};
+
+struct ReplayOptions {
+  std::optional<std::string> counterexample;  // An id or a path; all that are saved if empty.
+  std::optional<int> times;
+  bool exact = false;
+};
+
+}  // namespace rook::pipeline

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rook/evidence/replay.h"
+
+// What the pipeline's commands end with. All text in it is free of secrets.
+namespace rook::pipeline {
+
+enum class ExitCode : std::uint8_t { held = 0, broken = 1, proves_nothing = 2 };
+
+// A broken rule outweighs a doubt, and a doubt outweighs a pass.
+ExitCode worst_of(ExitCode one, ExitCode other);
+
+struct RegressionTest {
+  enum class State : std::uint8_t { fails_as_it_should, passes, errors, not_run };
+
+  std::filesystem::path file;
+  State state = State::not_run;
+  std::string command;
+  std::string output;  // Its last lines, if it did not fail as it should.
+};
+
+struct Finding {
+  evidence::Counterexample counterexample;
+  std::optional<std::filesystem::path> file;  // Empty if it could not be saved.
+  bool is_new = false;
+  std::size_t steps_before = 0;
+  search::Effort found_after;
+  double minimal_after_seconds = 0;
+  std::optional<RegressionTest> test;
+};
+
+// A reason why a run proves nothing.
+struct Problem {
+  std::string message;
+  std::string hint;
+  std::optional<evidence::Counterexample> steps;  // What led to it.
+};
+
+struct ActionOutcome {
+  std::string name;
+  std::size_t accepted = 0;
+  std::size_t refused = 0;
+  std::size_t failed = 0;
+};
+
+struct RuleOutcome {
+  enum class Status : std::uint8_t { held, broken, error, unchecked, skipped };
+
+  std::string id;
+  Status status = Status::skipped;
+  std::size_t checks = 0;
+  std::optional<Finding> finding;
+};
+
+std::string_view to_string(RuleOutcome::Status status);
+
+struct RunOutcome {
+  std::uint64_t seed = 0;
+  search::Effort effort;
+  std::size_t steps = 0;
+  std::size_t inconclusive = 0;
+  int workers = 0;
+  int instances = 0;
+  std::vector<ActionOutcome> actions;
+  std::vector<RuleOutcome> rules;
+  std::vector<std::string> skipped_fields;
+  std::vector<std::string> notices;
+  std::vector<Problem> problems;
+
+  ExitCode exit_code() const;
+};
+
+struct VerifyOutcome {
+  ExitCode replayed = ExitCode::held;
+  std::optional<RunOutcome> search;  // Only after a replay that held.
+
+  ExitCode exit_code() const { return search ? search->exit_code() : replayed; }
+};
+
+}  // namespace rook::pipeline

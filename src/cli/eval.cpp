@@ -1,0 +1,42 @@
+#include <fmt/format.h>
+
+#include "commands.h"
+#include "rook/expr/expression.h"
+#include "rook/support/files.h"
+#include "rook/value/json.h"
+#include "terminal.h"
+
+namespace rook::cli {
+namespace {
+
+constexpr std::size_t largest_data_file = 64 << 20;
+
+Value load_names(const std::filesystem::path& path) {
+  const SourceFile file = read_source(path, largest_data_file);
+  Value data = parse_json(file);
+  if (!data.is_map()) {
+    throw SourceError(file, {{locate_in_json(file, ""),
+                              fmt::format("the data must be a map, not {}", describe(data.kind())),
+                              "its keys become the names: {\"order\": ...}"}});
+  }
+  return data;
+}
+
+}  // namespace
+
+int eval_command(const Arguments& arguments) {
+  const Value data = arguments.data ? load_names(*arguments.data) : Value(Value::Map{});
+  expr::Scope scope;
+  for (const auto& [name, value] : data.as_map()) {
+    scope.bind(name, value);
+  }
+  try {
+    print(to_json(expr::Expression::parse(arguments.expression).evaluate(scope)) + "\n");
+  } catch (const expr::ExpressionError& error) {
+    const SourceFile source{"expression", arguments.expression};
+    throw SourceError(source, {{source.position_at(error.offset()), error.what(), error.hint()}});
+  }
+  return 0;
+}
+
+}  // namespace rook::cli

@@ -1,0 +1,59 @@
+#include "rook/engine/context.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "rook/http/url.h"
+#include "rook/support/text.h"
+#include "rook/value/json.h"
+
+namespace rook::engine {
+namespace {
+
+constexpr std::string_view prefix = "ROOK_ENV_";
+
+// An app echoes a secret in the form in which it arrived.
+void add_spellings(Secrets& secrets, const std::string& secret) {
+  if (secret.size() < Secrets::min_length) return;
+  const std::string quoted = to_json(Value(secret));
+  secrets.add(secret);
+  secrets.add(http::percent_encode(secret));
+  secrets.add(std::string_view(quoted).substr(1, quoted.size() - 2));
+}
+
+}  // namespace
+
+Context::Context(const model::Model& model, const Environment& variables, bool starts_app)
+    : model_(model) {
+  Value::Map env;
+  for (const auto& [name, value] : variables) {
+    if (name.starts_with(prefix)) env.emplace_back(name.substr(prefix.size()), value);
+  }
+  env_ = std::move(env);
+
+  std::vector<Diagnostic> missing;
+  std::set<std::string> reported;
+  for (const auto& use : model.env_uses) {
+    if (const Value* value = env_.find(use.name)) {
+      if (use.in_request || sounds_secret(use.name)) add_spellings(secrets, value->as_text());
+    } else if (!use.optional && (use.in_request || starts_app) &&
+               reported.insert(use.name).second) {
+      missing.push_back({use.position, fmt::format("{}{} is not set", prefix, use.name),
+                         fmt::format("export {}{}=..., or test for it with has(env.{})", prefix,
+                                     use.name, use.name)});
+    }
+  }
+  if (!missing.empty()) throw SourceError(model.source, std::move(missing));
+}
+
+bool sounds_secret(std::string_view name) {
+  static constexpr std::array words{"token", "secret", "pass", "key", "credential", "dsn", "jwt"};
+  const std::string lowered = lower_ascii(std::string(name));
+  return std::ranges::any_of(
+      words, [&](const char* word) { return lowered.find(word) != std::string::npos; });
+}
+
+}  // namespace rook::engine

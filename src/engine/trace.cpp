@@ -1,0 +1,56 @@
+#include "rook/engine/trace.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace rook::engine {
+
+std::string Exchange::describe() const {
+  if (failure != http::Failure::none) {
+    return fmt::format("{} {} {}", method, target, http::describe(failure));
+  }
+  return fmt::format("{} {} was answered {}", method, target, status);
+}
+
+bool StepRecord::any(Outcome outcome) const {
+  return std::ranges::count(exchanges, outcome, &Exchange::outcome) > 0;
+}
+
+bool StepRecord::all(Outcome outcome) const {
+  return !exchanges.empty() &&
+         std::ranges::count(exchanges, outcome, &Exchange::outcome) == std::ssize(exchanges);
+}
+
+Verdict Trace::verdict() const {
+  if (!breaks.empty()) return Verdict::broken;
+  if (!rule_errors.empty()) return Verdict::rule_error;
+  return stop ? Verdict::inconclusive : Verdict::held;
+}
+
+const Break* Trace::find_break(const model::Rule& rule) const {
+  const auto found = std::ranges::find(breaks, &rule, &Break::rule);
+  return found == breaks.end() ? nullptr : &*found;
+}
+
+model::Sequence Trace::sequence(std::size_t last) const {
+  model::Sequence sequence;
+  for (std::size_t index = 0; index < steps.size() && index <= last; ++index) {
+    sequence.push_back(steps[index].step);
+  }
+  return sequence;
+}
+
+std::size_t count_steps(const model::Sequence& sequence) {
+  std::size_t count = 0;
+  for (const auto& step : sequence) {
+    count += std::max<std::size_t>(1, step.calls.size());
+  }
+  return count;
+}
+
+bool has_step(const model::Sequence& sequence, model::Step::Kind kind) {
+  return std::ranges::count(sequence, kind, &model::Step::kind) > 0;
+}
+
+}  // namespace rook::engine

@@ -1,0 +1,25 @@
+#include "rook/pipeline/outcome.h"
+
+#include <algorithm>
+#include <array>
+
+namespace rook::pipeline {
+
+ExitCode worst_of(ExitCode one, ExitCode other) {
+  if (one == ExitCode::broken || other == ExitCode::broken) return ExitCode::broken;
+  return std::max(one, other);
+}
+
+std::string_view to_string(RuleOutcome::Status status) {
+  constexpr std::array names{"held", "broken", "error", "unchecked", "skipped"};
+  return names[static_cast<std::size_t>(status)];
+}
+
+ExitCode RunOutcome::exit_code() const {
+  if (std::ranges::count(rules, RuleOutcome::Status::broken, &RuleOutcome::status) > 0) {
+    return ExitCode::broken;
+  }
+  return problems.empty() ? ExitCode::held : ExitCode::proves_nothing;
+}
+
+}  // namespace rook::pipeline

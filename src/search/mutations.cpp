@@ -1,0 +1,133 @@
+#include "mutations.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace rook::search {
+namespace {
+
+using Slots = std::vector<Slot>;
+
+struct Spot {
+  Slots& slots;
+  std::size_t index;
+  const model::Model& model;
+  Random& random;
+
+  Slots::iterator at(std::size_t position) const {
+    return slots.begin() + static_cast<std::ptrdiff_t>(position);
+  }
+  std::vector<model::Call>& calls() const { return slots[index].step.calls; }
+};
+
+void repeat_step(const Spot& spot) {
+  const Slot copy = spot.slots[spot.index];
+  if (copy.step.kind != model::Step::Kind::single) return;
+  const std::size_t later = spot.index + 1 + spot.random.below(spot.slots.size() - spot.index);
+  spot.slots.insert(spot.at(later), copy);
+}
+
+// A cycle, such as pause and resume, that works once may not work twice.
+void repeat_ending(const Spot& spot) {
+  constexpr std::size_t longest_cycle = 3;
+  const std::size_t length = 1 + spot.random.below(std::min(longest_cycle, spot.slots.size()));
+  Slots cycle(spot.at(spot.slots.size() - length), spot.slots.end());
+  std::erase_if(cycle,
+                [](const Slot& slot) { return slot.step.kind != model::Step::Kind::single; });
+  for (std::size_t times = 1 + spot.random.below(4); times > 0; --times) {
+    // Each round works on what it captures itself.
+    std::set<std::string> renamed;
+    for (Slot& slot : cycle) {
+      for (model::Call& call : slot.step.calls) {
+        for (auto& [name, entity] : call.refs) {
+          if (renamed.contains(entity)) entity += '\'';
+        }
+        for (auto& [type, entity] : call.captures) {
+          renamed.insert(entity);
+          entity += '\'';
+        }
+      }
+    }
+    spot.slots.insert(spot.slots.end(), cycle.begin(), cycle.end());
+  }
+}
+
+void swap_actor(const Spot& spot) {
+  if (spot.calls().empty()) return;
+  model::Call& call = spot.calls().back();
+  const auto& roles = spot.model.find_action(call.action)->roles;
+  if (roles.empty()) return;
+  const model::Role& role = *spot.model.find_role(spot.random.pick(roles));
+  const auto index = static_cast<int>(spot.random.below(static_cast<std::size_t>(role.count)));
+  const bool is_same = role.actor_name(index) == call.actor;
+  call.actor = role.actor_name(is_same ? (index + 1) % role.count : index);
+}
+
+void change_value(const Spot& spot) {
+  std::vector<model::Call*> with_params;
+  for (Slot& slot : spot.slots) {
+    for (model::Call& call : slot.step.calls) {
+      if (!call.params.empty()) with_params.push_back(&call);
+    }
+  }
+  if (with_params.empty()) return;
+  auto& params = spot.random.pick(with_params)->params;
+  params.erase(params.begin() + static_cast<std::ptrdiff_t>(spot.random.below(params.size())));
+}
+
+void insert_step(const Spot& spot) {
+  spot.slots.insert(spot.at(std::max<std::size_t>(spot.index, 1)), Slot{});
+}
+
+void drop_step(const Spot& spot) {
+  if (spot.index > 0) spot.slots.erase(spot.at(spot.index));
+}
+
+void swap_steps(const Spot& spot) {
+  if (spot.index > 1) std::swap(spot.slots[spot.index - 1], spot.slots[spot.index]);
+}
+
+}  // namespace
+
+std::vector<Slot> as_slots(model::Sequence steps) {
+  std::vector<Slot> slots;
+  for (model::Step& step : steps) {
+    slots.push_back({Slot::Kind::given, std::move(step)});
+  }
+  return slots;
+}
+
+void mutate(std::vector<Slot>& slots, const model::Model& model, Random& random) {
+  constexpr std::array mutations{repeat_step, repeat_ending, swap_actor, change_value,
+                                 insert_step, drop_step,     swap_steps};
+  constexpr std::array odds{2.0, 2.0, 1.0, 2.0, 3.0, 2.0, 1.0};
+  if (slots.empty()) return;
+  const Spot spot{slots, random.below(slots.size()), model, random};
+  mutations[random.weighted(odds)](spot);
+}
+
+bool race_a_step(std::vector<Slot>& slots, const model::Model& model, Random& random) {
+  if (slots.empty()) return false;
+  const std::size_t index = random.chance(0.7) ? slots.size() - 1 : random.below(slots.size());
+  model::Step& step = slots[index].step;
+  if (step.calls.size() != 1) return false;
+  const model::Action& action = *model.find_action(step.calls.front().action);
+  if (!action.parallel || action.expect_refused) return false;
+
+  step.kind = model::Step::Kind::parallel;
+  step.calls.push_back(step.calls.front());
+  step.calls.back().captures.clear();
+  slots.resize(index + 1);
+  return true;
+}
+
+void reopen_values(std::vector<Slot>& slots, double chance, Random& random) {
+  for (Slot& slot : slots) {
+    for (model::Call& call : slot.step.calls) {
+      std::erase_if(call.params, [&](const auto& /*param*/) { return random.chance(chance); });
+    }
+  }
+}
+
+}  // namespace rook::search

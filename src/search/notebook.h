@@ -1,0 +1,75 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "lesson.h"
+#include "rook/engine/trace.h"
+
+namespace rook::search {
+
+// What has happened to an entity in this sequence.
+struct Notes {
+  Portrait portrait;
+  Value portrayed;
+  std::vector<Key> story;  // The events that got somewhere, in order.
+  Key mix = 0;             // The story without its order, counting no event above twice.
+  std::size_t touched_at = 0;
+  std::vector<std::size_t> parents;  // What the step that made it required.
+};
+
+// A call in its circumstances, from the coarsest view to the finest.
+struct Setting {
+  Key action = 0;
+  Key event = 0;   // The action and its choices.
+  Key kind = 0;    // With who acts on whose entities, and their modes.
+  Key mix = 0;     // With their shapes, and what has happened to them.
+  Key recent = 0;  // With the last things that happened to them.
+};
+
+// Follows one running sequence.
+class Notebook {
+ public:
+  Notebook(const model::Model& model, const Knowledge& knowledge)
+      : model_(model), knowledge_(knowledge) {}
+
+  // Takes note of any actor that was set up since the last step.
+  void catch_up(const engine::World& world);
+  const engine::World& world() const { return *world_; }
+  const Notes& notes(const engine::Entity& entity) const;
+  // How many steps ago it was last touched; 0 for the latest step that got somewhere.
+  std::size_t age(const engine::Entity& entity) const { return clock_ - notes(entity).touched_at; }
+  const std::vector<model::Call>& calls() const { return calls_; }
+
+  Setting setting_of(const model::Action& action, const model::Call& call) const;
+  // The entities that a call works on, and those that they were made from.
+  std::vector<std::size_t> family_of(const model::Call& call) const;
+
+  // `setting` is that of the step's call, or of the call that a retry repeated.
+  Lesson record(const engine::StepRecord& record, const Setting& setting);
+
+ private:
+  struct Touch {
+    const engine::Entity* entity;
+    Key part;  // The name under which the call holds it.
+  };
+
+  void remember(const model::Call& call);
+  std::vector<Touch> touched_by(const model::Call& call) const;
+  // Repaints the entities whose values changed, and adds those that the call does not name.
+  bool repaint(std::vector<Touch>& touches, Lesson& lesson);
+  void add_to_story(const Touch& touch, Key event, Lesson& lesson);
+  static void add_quantity_features(const Portrait& portrait, Lesson& lesson);
+
+  const model::Model& model_;
+  const Knowledge& knowledge_;
+  const engine::World* world_ = nullptr;
+  std::deque<Notes> notes_;
+  std::vector<model::Call> calls_;
+  std::vector<std::string> texts_sent_;
+  std::vector<Key> story_;  // Of the whole sequence.
+  std::size_t clock_ = 0;
+};
+
+}  // namespace rook::search

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "knowledge.h"
+#include "rook/model/step.h"
+
+namespace rook::search {
+
+struct Slot {
+  enum class Kind : std::uint8_t {
+    given,  // `step`, with whatever it leaves open filled in.
+    free,   // Any step that can run here.
+    race,   // A group, chosen here.
+  };
+
+  Kind kind = Kind::free;
+  model::Step step;
+};
+
+// Which sort of values a sequence leans to. Values that fit each other matter more than any one.
+enum class Taste : std::uint8_t { mixed, small, large };
+
+// All that a worker needs to make one sequence. The same plan gives the same sequence.
+struct Plan {
+  std::size_t index = 0;
+  std::uint64_t seed = 0;
+  std::shared_ptr<const Knowledge> knowledge;
+  std::vector<Slot> slots;
+  std::size_t max_steps = 0;
+  std::vector<bool> enabled;  // By action, for free slots.
+  Taste taste = Taste::mixed;
+  double persistence = 0;  // The chance that a free slot does again what the last step did.
+  bool may_retry = false;
+
+  bool restarts() const;
+};
+
+}  // namespace rook::search

@@ -1,0 +1,203 @@
+#include "planner.h"
+
+#include <algorithm>
+#include <array>
+
+#include "mutations.h"
+#include "rook/support/hash.h"
+
+namespace rook::search {
+namespace {
+
+using StepKind = model::Step::Kind;
+
+// Each starting point is run this often before anything else, since it may leave values open.
+constexpr std::size_t first_rounds = 2;
+
+constexpr double starting_point_share = 0.1;
+constexpr double race_share = 0.25;
+constexpr double corpus_share = 0.7;
+constexpr double mutated_share = 0.5;
+constexpr double swarm_share = 0.5;
+
+bool captures(const model::Action& action, const std::string& type) {
+  return std::ranges::count(action.captures, type, &model::Capture::type) > 0;
+}
+
+}  // namespace
+
+Planner::Planner(const model::Model& model, const Settings& settings, bool can_restart,
+                 bool checks_durability)
+    : model_(model),
+      settings_(settings),
+      guidance_(settings.guidance),
+      max_steps_(static_cast<std::size_t>(model.search.max_steps)),
+      can_restart_(can_restart),
+      checks_durability_(checks_durability) {}
+
+std::size_t Planner::lookahead(std::size_t index) {
+  return std::min<std::size_t>(4 + index / 8, max_workers);
+}
+
+void Planner::learn(std::size_t index, const engine::Trace& trace,
+                    const std::vector<Lesson>& lessons) {
+  for (const Lesson& lesson : lessons) {
+    if (!guidance_.learning) break;
+    for (const Key key : lesson.outcome_keys) {
+      knowledge_.add_outcome(key, lesson.effect);
+    }
+    for (const Key key : lesson.visit_keys) {
+      knowledge_.add_visit(key);
+    }
+  }
+  if (guidance_.values || guidance_.corpus || guidance_.learning) {
+    trials_.learn(index, trace, lessons, knowledge_);
+  }
+  Random random(hash_of(settings_.seed, "learn"), index);
+  if (guidance_.corpus) corpus_.add(trace, lessons, random);
+}
+
+Plan Planner::plan(std::size_t index) {
+  if (!published_ || index >= published_at_ + lookahead(index) / 4) {
+    published_ = std::make_shared<const Knowledge>(knowledge_);
+    published_at_ = index;
+  }
+  Random random(hash_of(settings_.seed, "plan"), index);
+  constexpr std::array tastes{Taste::mixed, Taste::mixed, Taste::small, Taste::small, Taste::large};
+  constexpr std::array persistences{0.0, 0.05, 0.1, 0.1, 0.6};
+  Plan plan{.index = index,
+            .seed = settings_.seed,
+            .knowledge = published_,
+            .max_steps = max_steps_,
+            .enabled = draw_swarm(random),
+            .taste = random.pick(tastes),
+            .persistence = guidance_.focus ? random.pick(persistences) : 0,
+            .may_retry = model_.search.retry_fault};
+
+  const std::size_t starting_points = settings_.starting_points.size();
+  if (index < starting_points * first_rounds) {
+    plan.slots = starting_point(index % starting_points);
+    plan.max_steps = SIZE_MAX;
+  } else {
+    plan.slots = draw_slots(index, random);
+  }
+  return plan;
+}
+
+std::vector<Slot> Planner::starting_point(std::size_t index) const {
+  model::Sequence steps = settings_.starting_points[index];
+  if (!can_restart_) {
+    std::erase_if(steps, [](const model::Step& step) { return step.kind == StepKind::restart; });
+  }
+  return as_slots(std::move(steps));
+}
+
+std::vector<Slot> Planner::draw_slots(std::size_t index, Random& random) {
+  std::vector<Slot> slots;
+  const double close_share = settings_.stay_close ? 0.75 : starting_point_share;
+  if (auto trial = trials_.start_trial(index)) {
+    slots = as_slots(std::move(*trial));
+  } else if (auto with_restart = plan_restart(index, random)) {
+    return *with_restart;
+  } else if (!settings_.starting_points.empty() && random.chance(close_share)) {
+    return vary_starting_point(random);
+  } else if (random.chance(race_share)) {
+    return plan_race(random);
+  } else {
+    slots = draw_beginning(random);
+    for (double chance = mutated_share; random.chance(chance); chance /= 2) {
+      mutate(slots, model_, random);
+    }
+  }
+  add_free_slots(slots, max_steps_);
+  return slots;
+}
+
+std::vector<Slot> Planner::draw_beginning(Random& random) {
+  if (corpus_.empty() || !random.chance(corpus_share)) return {};
+  return as_slots(corpus_.pick(random));
+}
+
+std::vector<Slot> Planner::vary_starting_point(Random& random) const {
+  auto slots = starting_point(random.below(settings_.starting_points.size()));
+  reopen_values(slots, random.chance(0.5) ? 0.7 : 0.1, random);
+  while (random.chance(0.5)) {
+    mutate(slots, model_, random);
+  }
+  add_free_slots(slots, random.below(4));
+  return slots;
+}
+
+std::optional<std::vector<Slot>> Planner::plan_restart(std::size_t index, Random& random) {
+  if (!can_restart_ || !model_.search.restart_fault || max_steps_ < 2) return std::nullopt;
+  // A restart costs as much as many sequences, so it follows what is new, and is otherwise rare.
+  const std::size_t eager_period = checks_durability_ ? 4 : 16;
+  if (index % eager_period != eager_period - 1) return std::nullopt;
+
+  std::vector<Slot> slots;
+  if (auto fresh = corpus_.pick_for_restart()) {
+    slots = as_slots(std::move(*fresh));
+  } else if (index < 10 * eager_period || random.chance(0.08)) {
+    slots = draw_beginning(random);
+    add_free_slots(slots, slots.empty() ? 1 + random.below(max_steps_) : random.below(3));
+  } else {
+    return std::nullopt;
+  }
+  slots.resize(std::min(slots.size(), max_steps_ - 1));
+  slots.push_back({Slot::Kind::given, {.kind = StepKind::restart}});
+  add_free_slots(slots, max_steps_);
+  return slots;
+}
+
+std::vector<Slot> Planner::plan_race(Random& random) {
+  std::vector<Slot> slots = draw_beginning(random);
+  const std::size_t room = max_steps_ - std::min<std::size_t>(max_steps_, 2);
+  if (slots.size() <= room && random.chance(0.3) && race_a_step(slots, model_, random)) {
+    add_free_slots(slots, random.below(3));
+    return slots;
+  }
+  const std::size_t lead =
+      guidance_.focus ? random.below(1 + random.below(7)) : random.below(room + 1);
+  add_free_slots(slots, slots.empty() ? lead + (random.chance(0.9) ? 1 : 0) : lead / 2);
+  slots.resize(std::min(slots.size(), room));
+  slots.push_back({.kind = Slot::Kind::race});
+  add_free_slots(slots, guidance_.focus ? random.below(3) : max_steps_);
+  return slots;
+}
+
+void Planner::add_free_slots(std::vector<Slot>& slots, std::size_t count) const {
+  slots.resize(slots.size() + std::min(count, max_steps_));
+}
+
+std::vector<bool> Planner::draw_swarm(Random& random) const {
+  const auto& actions = model_.actions;
+  std::vector<bool> enabled(actions.size(), true);
+  if (!guidance_.swarm || !random.chance(swarm_share)) return enabled;
+
+  // A large API is mostly noise to any one bug, so the subset does not grow with it.
+  constexpr double most_actions = 10;
+  const double share = std::min(0.55, most_actions / static_cast<double>(actions.size()));
+  std::vector<std::size_t> pending;
+  for (std::size_t index = 0; index < actions.size(); ++index) {
+    enabled[index] = actions[index].weight > 0 && random.chance(share);
+    if (enabled[index]) pending.push_back(index);
+  }
+  for (std::size_t next = 0; next < pending.size(); ++next) {
+    for (const auto& requirement : actions[pending[next]].requirements) {
+      std::vector<std::size_t> producers;
+      for (std::size_t index = 0; index < actions.size(); ++index) {
+        if (index != pending[next] && actions[index].weight > 0 &&
+            captures(actions[index], requirement.type)) {
+          producers.push_back(index);
+        }
+      }
+      const auto is_enabled = [&](std::size_t index) -> bool { return enabled[index]; };
+      if (producers.empty() || std::ranges::any_of(producers, is_enabled)) continue;
+      pending.push_back(random.pick(producers));
+      enabled[pending.back()] = true;
+    }
+  }
+  return enabled;
+}
+
+}  // namespace rook::search

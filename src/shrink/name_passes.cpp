@@ -1,0 +1,134 @@
+#include <algorithm>
+
+#include "edits.h"
+#include "passes.h"
+
+namespace rook::shrink {
+namespace {
+
+using model::Sequence;
+
+struct Captured {
+  std::string type;
+  std::string name;
+  Place place;
+};
+
+std::vector<Captured> captured_in(const Sequence& sequence) {
+  std::vector<Captured> entities;
+  for (const Place& place : places_in(sequence)) {
+    const model::Call* call = call_at(sequence, place);
+    if (call == nullptr) continue;
+    for (const auto& [type, name] : call->captures) {
+      entities.push_back({type, name, place});
+    }
+  }
+  return entities;
+}
+
+// In the order of their first use.
+std::vector<std::string> actors_in(const model::Model& model, const Sequence& sequence) {
+  std::vector<std::string> actors;
+  const auto add = [&](const std::string& name) {
+    if (model.find_actor(name) && std::ranges::count(actors, name) == 0) actors.push_back(name);
+  };
+  for (const model::Step& step : sequence) {
+    for (const model::Call& call : step.calls) {
+      if (call.actor) add(*call.actor);
+      for (const auto& [name, entity] : call.refs) {
+        add(entity);
+      }
+    }
+  }
+  return actors;
+}
+
+// The first customer to act becomes customer1.
+Sequence with_actors_renumbered(const model::Model& model, Sequence sequence) {
+  const auto actors = actors_in(model, sequence);
+  for (const std::string& actor : actors) {
+    sequence = renamed(std::move(sequence), actor, "?" + actor);
+  }
+  std::vector<const model::Role*> roles;
+  for (const std::string& actor : actors) {
+    const model::Role* role = model.find_actor(actor)->role;
+    const auto index = static_cast<int>(std::ranges::count(roles, role));
+    sequence = renamed(std::move(sequence), "?" + actor, role->actor_name(index));
+    roles.push_back(role);
+  }
+  return sequence;
+}
+
+bool try_to_merge_entities(Shrinker& shrinker) {
+  const Sequence best = shrinker.best();
+  const auto entities = captured_in(best);
+  for (const Captured& dropped : entities) {
+    for (const Captured& kept : entities) {
+      if (kept.type != dropped.type || kept.name == dropped.name) continue;
+      const Sequence merged = renamed(without(best, {dropped.place}), dropped.name, kept.name);
+      if (shrinker.consider(merged)) return true;
+      // Whoever worked on the dropped entity may have had the right only as its owner.
+      const auto& old_owner = call_at(best, dropped.place)->actor;
+      const auto& new_owner = call_at(best, kept.place)->actor;
+      if (old_owner && new_owner && shrinker.consider(renamed(merged, *old_owner, *new_owner))) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+bool try_to_merge_actors(Shrinker& shrinker) {
+  const auto actors = actors_in(shrinker.model(), shrinker.best());
+  for (const std::string& kept : actors) {
+    for (auto dropped = actors.rbegin(); dropped != actors.rend(); ++dropped) {
+      if (*dropped == kept) continue;
+      const Sequence merged = renamed(shrinker.best(), *dropped, kept);
+      if (shrinker.consider(with_actors_renumbered(shrinker.model(), merged))) return true;
+    }
+  }
+  return false;
+}
+
+bool try_other_actors(Shrinker& shrinker, const Sequence& best, const Place& place) {
+  for (const std::string& actor : actors_in(shrinker.model(), best)) {
+    Sequence changed = best;
+    changed[place.step].calls[place.member].actor = actor;
+    if (shrinker.consider(std::move(changed))) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void merge_entities(Shrinker& shrinker) {
+  while (try_to_merge_entities(shrinker)) {
+  }
+}
+
+void merge_actors(Shrinker& shrinker) {
+  while (try_to_merge_actors(shrinker)) {
+  }
+  shrinker.consider(with_actors_renumbered(shrinker.model(), shrinker.best()));
+}
+
+void rebind_references(Shrinker& shrinker) {
+  const Sequence best = shrinker.best();
+  const auto entities = captured_in(best);
+  for (const Place& place : places_in(best)) {
+    const model::Call* call = call_at(best, place);
+    if (call == nullptr) continue;
+    for (const auto& requirement : shrinker.model().find_action(call->action)->requirements) {
+      for (const Captured& earlier : entities) {
+        if (earlier.type != requirement.type || earlier.place.step >= place.step) continue;
+        Sequence rebound = best;
+        auto& refs = rebound[place.step].calls[place.member].refs;
+        *model::lookup(refs, requirement.name) = earlier.name;
+        if (shrinker.consider(std::move(rebound))) return;
+      }
+    }
+    if (call->actor && try_other_actors(shrinker, best, place)) return;
+  }
+}
+
+}  // namespace rook::shrink

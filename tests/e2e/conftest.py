@@ -1,0 +1,59 @@
+"""Fixtures for tests that run the built binary as a user would."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class Rook:
+    """Runs rook in a test's own folder, with a home of its own."""
+
+    def __init__(self, binary, folder):
+        self.binary = binary
+        self.folder = folder
+        self.home = folder / "rook-home"
+
+    def environment(self, extra=None):
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("ROOK_")}
+        return inherited | {"ROOK_HOME": str(self.home)} | (extra or {})
+
+    def __call__(self, *args, cwd=None, env=None, timeout=300):
+        return subprocess.run(
+            [self.binary, *map(str, args)],
+            cwd=cwd or self.folder,
+            env=self.environment(env),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=timeout,
+            check=False,
+        )
+
+    def start(self, *args, cwd=None, env=None):
+        """Starts rook without waiting. Its standard error joins its standard output."""
+        return subprocess.Popen(
+            [self.binary, *map(str, args)],
+            cwd=cwd or self.folder,
+            env=self.environment(env),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+
+
+@pytest.fixture(scope="session")
+def rook_binary():
+    binary = Path(os.environ.get("ROOK_BINARY", ROOT / "build/dev/rook")).resolve()
+    if not binary.is_file():
+        pytest.fail(f"{binary} is not built; run tests/run.sh, or set ROOK_BINARY")
+    return binary
+
+
+@pytest.fixture
+def rook(rook_binary, tmp_path):
+    return Rook(rook_binary, tmp_path)
