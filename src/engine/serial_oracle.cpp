@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <numeric>
 #include <set>
+#include <span>
 
 #include "leaves.h"
 
@@ -28,14 +29,21 @@ bool may_count_as_unsent(const Exchange& exchange) {
          (status == 409 || status == 423 || status == 429 || status == 503);
 }
 
+// The same entity in another run, among those from before the group. An actor may be missing there,
+// if only a rule's reader or a `where` called for it.
+const Entity* counterpart(const Entity& entity, const GroupOutcome& run) {
+  const auto found = std::ranges::find(run.entities, entity.name, &Entity::name);
+  return found != run.entities.end() && found->index < run.before.entities.size() ? &*found : nullptr;
+}
+
 void compare_counts(const GroupOutcome& left, const GroupOutcome& right,
                     std::vector<Difference>& differences) {
   std::map<std::string, std::pair<int, int>> counts;
   for (const Entity& entity : left.entities) {
-    ++counts[entity.type].first;
+    if (entity.role == nullptr) ++counts[entity.type].first;
   }
   for (const Entity& entity : right.entities) {
-    ++counts[entity.type].second;
+    if (entity.role == nullptr) ++counts[entity.type].second;
   }
   for (const auto& [type, count] : counts) {
     if (count.first == count.second) continue;
@@ -48,18 +56,19 @@ void compare_counts(const GroupOutcome& left, const GroupOutcome& right,
 std::vector<Difference> compare_outcomes(const GroupOutcome& left, const GroupOutcome& right,
                                          const Order& pairing) {
   std::vector<Difference> differences;
-  const std::size_t earlier = std::min(left.before.entities.size(), right.before.entities.size());
-  for (std::size_t index = 0; index < earlier; ++index) {
-    const Entity& entity = left.entities[index];
-    compare_leaves(entity, entity.value, right.entities[index].value, differences);
+  const std::size_t earlier = left.before.entities.size();
+  for (const Entity& entity : std::span(left.entities).first(earlier)) {
+    const Entity* other = counterpart(entity, right);
+    if (other != nullptr) compare_leaves(entity, entity.value, other->value, differences);
   }
   for (std::size_t member = 0; member < pairing.size(); ++member) {
     const auto& ours = left.captured[member];
     const auto& theirs = right.captured[pairing[member]];
     for (std::size_t capture = 0; capture < std::min(ours.size(), theirs.size()); ++capture) {
-      if (ours[capture] < earlier && ours[capture] == theirs[capture]) continue;
       const Entity& entity = left.entities[ours[capture]];
-      compare_leaves(entity, entity.value, right.entities[theirs[capture]].value, differences);
+      const Entity& other = right.entities[theirs[capture]];
+      if (entity.index < earlier && entity.name == other.name) continue;
+      compare_leaves(entity, entity.value, other.value, differences);
     }
   }
   compare_counts(left, right, differences);
@@ -70,8 +79,10 @@ std::vector<Difference> compare_outcomes(const GroupOutcome& left, const GroupOu
 
 std::vector<Difference> compare_beginnings(const GroupOutcome& left, const GroupOutcome& right) {
   std::vector<Difference> differences;
-  for (std::size_t index = 0; index < left.before.entities.size(); ++index) {
-    compare_leaves(left.entities[index], left.before.entities[index], right.before.entities[index],
+  for (const Entity& entity : std::span(left.entities).first(left.before.entities.size())) {
+    const Entity* other = counterpart(entity, right);
+    if (other == nullptr) continue;
+    compare_leaves(entity, left.before.entities[entity.index], right.before.entities[other->index],
                    differences);
   }
   return differences;
@@ -79,7 +90,6 @@ std::vector<Difference> compare_beginnings(const GroupOutcome& left, const Group
 
 bool same_steps_accepted(const GroupOutcome& left, const GroupOutcome& right) {
   return left.accepted_before == right.accepted_before &&
-         left.before.entities.size() == right.before.entities.size() &&
          left.accepted.size() == right.accepted.size();
 }
 
