@@ -32,6 +32,12 @@ void Renaming::learn(const model::Call& stored, const model::Call& ran) {
   }
 }
 
+void Renaming::redirect(const std::string& from, const std::string& to) {
+  for (auto& [stored, actual] : names_) {
+    if (actual == from) actual = to;
+  }
+}
+
 std::optional<std::string> Renaming::resolve(const std::string& stored_name) const {
   const auto* known = model::lookup(names_, stored_name);
   return known != nullptr ? *known : stored_name;

@@ -33,7 +33,8 @@ bool may_count_as_unsent(const Exchange& exchange) {
 // if only a rule's reader or a `where` called for it.
 const Entity* counterpart(const Entity& entity, const GroupOutcome& run) {
   const auto found = std::ranges::find(run.entities, entity.name, &Entity::name);
-  return found != run.entities.end() && found->index < run.before.entities.size() ? &*found : nullptr;
+  return found != run.entities.end() && found->index < run.before.entities.size() ? &*found
+                                                                                  : nullptr;
 }
 
 void compare_counts(const GroupOutcome& left, const GroupOutcome& right,

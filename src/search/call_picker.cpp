@@ -1,6 +1,8 @@
 #include "call_picker.h"
 
 #include <algorithm>
+#include <cmath>
+#include <span>
 
 namespace rook::search {
 namespace {
@@ -10,7 +12,7 @@ using engine::Entity;
 constexpr CallPicker::Style exploring{.focus = 4, .takes_edges = true};
 constexpr CallPicker::Style following{.focus = 30};
 
-constexpr std::size_t candidates_compared = 12;
+constexpr std::size_t most_actions_surveyed = 24;
 constexpr std::size_t most_draws = 40;
 
 double novelty(int visits) {
@@ -24,36 +26,35 @@ bool is_complete(const model::Action& action, const model::Call& call) {
 }  // namespace
 
 std::vector<double> CallPicker::action_weights(bool for_group) const {
+  // Not zero, so that a sequence whose own subset of actions is stuck can go on.
+  constexpr double outside_swarm = 0.02;
   const auto is_at_hand = [&](const model::Requirement& requirement) {
     return model_.find_role(requirement.type) != nullptr ||
            std::ranges::count(notebook_.world().entities(), requirement.type, &Entity::type) > 0;
   };
-  // If the sequence's own subset of actions is stuck, any action will do.
-  for (const bool only_enabled : {true, false}) {
-    std::vector<double> weights;
-    for (const model::Action& action : model_.actions) {
-      // Its partner could change what makes a call one that must be refused.
-      const bool may_race = action.parallel && !action.expect_refused;
-      const bool is_open = (!only_enabled || plan_.enabled[weights.size()]) &&
-                           (!for_group || may_race) &&
-                           std::ranges::all_of(action.requirements, is_at_hand);
-      weights.push_back(is_open ? action.weight * crowding(action) : 0);
-    }
-    if (std::ranges::any_of(weights, [](double weight) { return weight > 0; })) return weights;
+  std::vector<double> weights;
+  for (const model::Action& action : model_.actions) {
+    // Its partner could change what makes a call one that must be refused.
+    const bool may_race = action.parallel && !action.expect_refused;
+    const bool is_open =
+        (!for_group || may_race) && std::ranges::all_of(action.requirements, is_at_hand);
+    const double share = plan_.enabled[weights.size()] ? 1 : outside_swarm;
+    weights.push_back(is_open ? action.weight * share * crowding(action, for_group) : 0);
   }
-  return {};
+  return weights;
 }
 
 // Every entity is read after every step, so one more of what there is already has to earn its keep.
-double CallPicker::crowding(const model::Action& action) const {
+double CallPicker::crowding(const model::Action& action, bool for_group) const {
   if (!guidance_.focus || action.captures.empty()) return 1;
   const auto is_alike = [&](const Entity& entity) {
     return entity.type == action.captures.front().type && !entity.gone;
   };
   const auto alike =
       static_cast<double>(std::ranges::count_if(notebook_.world().entities(), is_alike));
-  if (alike == 0) return 2;
-  return action.requirements.empty() ? 0.4 / alike : 0.8;
+  if (alike == 0) return for_group ? 1 : 2;
+  if (action.requirements.empty()) return plan_.sociability / (alike * alike);
+  return for_group || is_watched(hash_of(action.name)) ? 0.8 : (0.1 + plan_.sociability) / alike;
 }
 
 double CallPicker::attention(const Entity& entity, double focus) const {
@@ -147,50 +148,116 @@ std::optional<Candidate> CallPicker::draw(engine::Situation& situation, const mo
   return candidate;
 }
 
-std::optional<Candidate> CallPicker::draw_any(engine::Situation& situation,
-                                              const std::vector<double>& weights) {
-  return draw(situation, {.action = model_.actions[random_.weighted(weights)].name}, exploring);
+std::vector<Candidate> CallPicker::survey(engine::Situation& situation, bool for_group) {
+  const auto weights = action_weights(for_group);
+  std::vector<std::size_t> open;
+  for (std::size_t index = 0; index < weights.size(); ++index) {
+    if (weights[index] > 0) open.push_back(index);
+  }
+  // Of a large model only a sample is looked at, drawn by weight.
+  const bool is_sampled = open.size() > most_actions_surveyed;
+  if (is_sampled) {
+    open.resize(most_actions_surveyed);
+    std::ranges::generate(open, [&] { return random_.weighted(weights); });
+  }
+
+  std::vector<Candidate> candidates;
+  for (const std::size_t index : open) {
+    const model::Action& action = model_.actions[index];
+    const std::size_t first = candidates.size();
+    const std::size_t wanted = has_many_ways(action) ? 2 : 1;
+    for (int draws = 0; draws < 4 && candidates.size() < first + wanted; ++draws) {
+      auto candidate = draw(situation, {.action = action.name}, exploring);
+      if (candidate) candidates.push_back(std::move(*candidate));
+    }
+    for (Candidate& candidate : std::span(candidates).subspan(first)) {
+      candidate.weight =
+          (is_sampled ? 1 : weights[index]) / static_cast<double>(candidates.size() - first);
+    }
+  }
+  return candidates;
+}
+
+bool CallPicker::has_many_ways(const model::Action& action) const {
+  const auto is_many = [&](const std::string& role) { return model_.find_role(role)->count > 1; };
+  return guidance_.learning && !action.requirements.empty() &&
+         (action.requirements.size() > 1 || action.roles.size() > 1 ||
+          std::ranges::any_of(action.roles, is_many));
+}
+
+double CallPicker::acceptance(const Candidate& candidate) const {
+  if (!guidance_.learning) return 1;
+  const Knowledge& knowledge = *plan_.knowledge;
+  const auto here = knowledge.odds(candidate.setting.kind);
+  if (here.successes > 0) return here.acceptance;
+
+  double acceptance = here.acceptance;
+  notebook_.conditions_of(candidate.call, candidate.setting, conditions_);
+  for (const Key condition : conditions_) {
+    const auto odds = knowledge.odds(condition);
+    if (odds.successes == 0) acceptance = std::min(acceptance, odds.acceptance);
+  }
+  // An action that has never worked may need just the one thing that is new here.
+  const bool is_stuck = here.tries == 0 && knowledge.odds(candidate.setting.action).successes == 0;
+  return is_stuck ? std::max(acceptance, 0.3) : acceptance;
+}
+
+double CallPicker::worth(const Candidate& candidate) const {
+  const Knowledge& knowledge = *plan_.knowledge;
+  const auto here = knowledge.odds(candidate.setting.kind);
+  const double worth =
+      here.successes > 0 ? here.worth : knowledge.odds(candidate.setting.event).worth;
+  return worth * (is_watched(candidate.setting.action) ? 1.3 : 1);
+}
+
+bool CallPicker::is_watched(Key action) const {
+  return plan_.knowledge->watches_action(action) || plan_.knowledge->visits(as_watched(action)) > 0;
 }
 
 double CallPicker::usefulness(const Candidate& candidate) const {
-  if (!guidance_.learning) return 1;
-  const auto here = plan_.knowledge->odds(candidate.setting.kind);
-  return here.useful * safety(candidate);
+  return acceptance(candidate) * worth(candidate) * safety(candidate);
 }
 
 double CallPicker::safety(const Candidate& candidate) const {
-  const double here = 1 - plan_.knowledge->odds(candidate.setting.kind).harmful;
-  const double anywhere = 1 - plan_.knowledge->odds(candidate.setting.action).harmful;
+  const double here = 1 - plan_.knowledge->odds(candidate.setting.kind).harm;
+  const double anywhere = 1 - plan_.knowledge->odds(candidate.setting.action).harm;
   return here * here * anywhere * anywhere;
 }
 
-double CallPicker::promise(const Candidate& candidate) const {
-  const Knowledge& knowledge = *plan_.knowledge;
-  const double useful = knowledge.odds(candidate.setting.kind).useful;
-  const double new_mix = novelty(knowledge.visits(candidate.setting.mix));
-  const double new_order = novelty(knowledge.visits(candidate.setting.recent));
-  const double as_progress = useful * (0.3 + new_mix + new_order);
-  // A step that is always refused still gets a try wherever the past is new: the costly bugs are
-  // steps that should have been refused.
-  const double as_probe = (1 - useful) * (0.02 + 0.25 * new_mix + 0.25 * new_order);
-  return (as_progress + as_probe) * safety(candidate);
+// How likely it is that a call which ought to be refused gets through, and that a rule sees it.
+double CallPicker::suspicion(const Candidate& candidate) const {
+  const bool was_accepted_before = candidate.setting.repeats > 0;
+  const bool shows = is_watched(candidate.setting.action) || plan_.knowledge->watches_refusals();
+  return (was_accepted_before ? 0.35 : 0.08) * (shows ? 1.5 : 0.7);
 }
 
-std::optional<Candidate> CallPicker::pick(engine::Situation& situation) {
-  const auto weights = action_weights(false);
-  if (weights.empty()) return std::nullopt;
+double CallPicker::promise(const Candidate& candidate, bool may_probe) const {
+  if (!guidance_.learning) return 1;
+  const Knowledge& knowledge = *plan_.knowledge;
+  const Setting& setting = candidate.setting;
+  const double accepted = acceptance(candidate);
+  const double news =
+      novelty(knowledge.visits(setting.mix)) + novelty(knowledge.visits(setting.recent));
+  const double as_progress = accepted * worth(candidate) * (0.7 + news) / (1 + setting.repeats);
+  // A step that is always refused still gets a try wherever the past is new: the costly bugs are
+  // steps that should have been refused.
+  const double as_probe =
+      (1 - accepted) * suspicion(candidate) * (0.05 + news) * (may_probe ? 1 : 0.05);
+  // From each status, every way out gets its turn, and one that was never tried goes first.
+  const int visits = knowledge.visits(setting.edge);
+  const double turn = (visits == 0 ? 2 : 1) / std::sqrt(std::sqrt(1.0 + visits));
+  return (as_progress + as_probe) * turn * safety(candidate);
+}
 
-  const std::size_t wanted = guidance_.learning ? candidates_compared : 1;
-  std::vector<Candidate> candidates;
-  std::vector<double> promises;
-  for (std::size_t draws = 0; draws < most_draws && candidates.size() < wanted; ++draws) {
-    auto candidate = draw_any(situation, weights);
-    if (!candidate) continue;
-    promises.push_back(promise(*candidate));
-    candidates.push_back(std::move(*candidate));
-  }
+std::optional<Candidate> CallPicker::pick(engine::Situation& situation, bool may_probe) {
+  auto candidates = survey(situation, false);
   if (candidates.empty()) return std::nullopt;
-  return std::move(candidates[random_.weighted(promises)]);
+  std::vector<double> weights;
+  weights.reserve(candidates.size());
+  for (const Candidate& candidate : candidates) {
+    weights.push_back(candidate.weight * promise(candidate, may_probe));
+  }
+  return std::move(candidates[random_.weighted(weights)]);
 }
 
 std::optional<Candidate> CallPicker::complete(engine::Situation& situation,
@@ -205,7 +272,7 @@ std::optional<Candidate> CallPicker::complete(engine::Situation& situation,
     // Where `owner: other` rules out the obvious actor, the others need their turn.
     auto candidate = draw(situation, given, draws < wanted * 2 ? following : Style{});
     if (!candidate) continue;
-    odds.push_back(usefulness(*candidate));
+    odds.push_back(acceptance(*candidate));
     candidates.push_back(std::move(*candidate));
   }
   if (candidates.empty()) return std::nullopt;

@@ -16,10 +16,11 @@ struct Candidate {
   const model::Action* action = nullptr;
   model::Call call;
   Setting setting;
+  double weight = 1;
 };
 
-// Chooses who does what to which entity. It draws a handful of calls that could run, and takes one
-// of them by how much it promises.
+// Chooses who does what to which entity. It surveys the calls that could run, and takes one
+// by how much it promises.
 class CallPicker {
  public:
   struct Style {
@@ -32,23 +33,28 @@ class CallPicker {
              const Notebook& notebook, Random& random)
       : model_(model), plan_(plan), guidance_(guidance), notebook_(notebook), random_(random) {}
 
-  std::optional<Candidate> pick(engine::Situation& situation);
+  // Unless it `may_probe`, it keeps to calls that are likely to be accepted.
+  std::optional<Candidate> pick(engine::Situation& situation, bool may_probe);
   // Keeps what `given` says, and fills in the rest so that it is likely to be accepted.
   std::optional<Candidate> complete(engine::Situation& situation, const model::Call& given);
 
-  // The weight of each action that could run now, or nothing if none could.
-  std::vector<double> action_weights(bool for_group) const;
-  std::optional<Candidate> draw(engine::Situation& situation, const model::Call& given,
-                                const Style& style);
-  std::optional<Candidate> draw_any(engine::Situation& situation,
-                                    const std::vector<double>& weights);
+  // A call or two of each action that can run now.
+  std::vector<Candidate> survey(engine::Situation& situation, bool for_group);
   // How likely it is to get somewhere, and not to hang or crash the app.
   double usefulness(const Candidate& candidate) const;
 
  private:
   double safety(const Candidate& candidate) const;
-  double promise(const Candidate& candidate) const;
-  double crowding(const model::Action& action) const;
+  double acceptance(const Candidate& candidate) const;
+  double worth(const Candidate& candidate) const;
+  double suspicion(const Candidate& candidate) const;
+  bool is_watched(Key action) const;
+  double promise(const Candidate& candidate, bool may_probe) const;
+  std::vector<double> action_weights(bool for_group) const;
+  double crowding(const model::Action& action, bool for_group) const;
+  bool has_many_ways(const model::Action& action) const;
+  std::optional<Candidate> draw(engine::Situation& situation, const model::Call& given,
+                                const Style& style);
   std::vector<std::string> actors_of(const model::Role& role) const;
   std::string draw_actor(const model::Action& action, double focus);
   std::optional<std::string> draw_entity(engine::Situation& situation,
@@ -61,6 +67,7 @@ class CallPicker {
   const Guidance& guidance_;
   const Notebook& notebook_;
   Random& random_;
+  mutable std::vector<Key> conditions_;  // Only to spare allocations.
 };
 
 }  // namespace rook::search

@@ -1,9 +1,13 @@
 #include "coordinator.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
+
+#include "rook/support/log.h"
+#include "rook/value/json.h"
 
 namespace rook::search {
 namespace {
@@ -15,9 +19,26 @@ using std::chrono::milliseconds;
 constexpr milliseconds progress_period(50);
 constexpr milliseconds time_to_finish(2000);
 
-bool checks_durability(const std::vector<const model::Rule*>& rules) {
-  return std::ranges::any_of(
-      rules, [](const model::Rule* rule) { return rule->builtin == model::Builtin::durable; });
+// "7: buy(customer1 product1 2)=201 | refund(customer1 order1 5)=409"
+std::string describe_sequence(std::size_t index, const engine::Trace& trace) {
+  std::vector<std::string> steps;
+  for (const model::Step& step : trace.sequence()) {
+    std::vector<std::string> calls;
+    for (const model::Call& call : step.calls) {
+      std::string details = call.actor.value_or("anonymous");
+      for (const auto& [name, entity] : call.refs) {
+        details += " " + entity;
+      }
+      for (const auto& [name, value] : call.params) {
+        details += " " + to_json(value);
+      }
+      calls.push_back(fmt::format("{}({})={}", call.action, details, call.status.value_or(0)));
+    }
+    if (step.is_fault())
+      calls.emplace_back(step.kind == model::Step::Kind::retry ? "retry" : "restart");
+    steps.push_back(fmt::format("{}", fmt::join(calls, " & ")));
+  }
+  return fmt::format("{}: {}", index, fmt::join(steps, " | "));
 }
 
 // It goes on being checked for a while, since it may yet break where it can be evaluated.
@@ -46,8 +67,7 @@ Coordinator::Coordinator(engine::Context& context, engine::Target& target,
     : context_(context),
       settings_(settings),
       hooks_(hooks),
-      planner_(context.model(), settings, target.instance().can_restart(),
-               checks_durability(rules)),
+      planner_(context.model(), rules, settings, target.instance().can_restart()),
       pool_(context, target, settings.guidance, settings.workers),
       scaler_(pool_, settings.workers, hooks),
       requests_before_(context.requests) {
@@ -109,7 +129,7 @@ void Coordinator::search_until_done() {
 
 void Coordinator::submit_plans() {
   constexpr std::size_t restarts_always_allowed = 16;
-  constexpr double most_time_in_restarts = 0.4;
+  constexpr double most_time_in_restarts = 0.3;
   const auto budget = static_cast<std::size_t>(settings_.sequences);
   while (submitted_ < budget && submitted_ < taken_ + Planner::lookahead(taken_)) {
     Plan plan = planner_.plan(submitted_++);
@@ -137,6 +157,7 @@ void Coordinator::take_in(Finished finished) {
   }
 
   const engine::Trace& trace = finished.trace;
+  if (is_debugging()) log_debug(describe_sequence(finished.plan.index, trace));
   count(trace);
   look_into_breaks(finished);
   look_into_rule_errors(finished);

@@ -2,97 +2,147 @@
 
 #include <algorithm>
 
+#include <set>
+
 namespace rook::search {
 namespace {
 
-constexpr std::size_t entries_per_tier = 300;
-constexpr std::size_t most_awaiting_restart = 40;
-constexpr std::array<double, tier_count> tier_weights{8, 3, 2, 0.5};
+constexpr std::size_t cells_per_tier = 300;
+constexpr std::array<double, tier_count> tier_shares{5, 2, 2, 1.5};
+
+// Without the steps that make an entity which the rest never uses, and those that work on it.
+model::Sequence without_bystanders(model::Sequence steps) {
+  std::set<std::string> needed;
+  for (std::size_t index = steps.size(); index-- > 0;) {
+    if (steps[index].calls.empty()) continue;
+    const model::Call& call = steps[index].calls.front();
+    const auto is_needed = [&](const auto& named) { return needed.contains(named.second); };
+    const bool is_about_actor = call.refs.empty() && call.captures.empty();
+    if (!needed.empty() && !is_about_actor && std::ranges::none_of(call.refs, is_needed) &&
+        std::ranges::none_of(call.captures, is_needed)) {
+      steps.erase(steps.begin() + static_cast<std::ptrdiff_t>(index));
+      continue;
+    }
+    for (const auto& [name, entity] : call.refs) {
+      needed.insert(entity);
+    }
+  }
+  return steps;
+}
 
 }  // namespace
 
-model::Sequence Corpus::Entry::beginning() const {
-  return {steps->begin(), steps->begin() + static_cast<std::ptrdiff_t>(length)};
+model::Sequence Corpus::Cell::steps() const {
+  return {path->steps.begin(), path->steps.begin() + static_cast<std::ptrdiff_t>(length)};
 }
 
-std::optional<Tier> Corpus::claim(const std::vector<Feature>& features, std::size_t length) {
-  const auto steps = static_cast<std::uint8_t>(std::min<std::size_t>(length, UINT8_MAX));
-  std::optional<Tier> best;
-  for (const auto& [key, tier] : features) {
-    std::uint8_t& shortest = shortest_[key % shortest_.size()];
-    if (shortest != 0 && shortest <= steps) continue;
-    shortest = steps;
-    best = std::min(best.value_or(tier), tier);
+// A guess at a shorter way, without the loops in this one. If it arrives, it takes the cell.
+model::Sequence Corpus::Cell::shortcut() const {
+  const auto& modes = path->world_modes;
+  const auto action_of = [&](std::size_t index) {
+    const auto& calls = path->steps[index].calls;
+    return calls.empty() ? "" : calls.front().action;
+  };
+  const auto makes_something = [&](std::size_t index) {
+    const auto& calls = path->steps[index].calls;
+    return !calls.empty() && !calls.front().captures.empty();
+  };
+  model::Sequence steps;
+  for (std::size_t index = 0; index < length; ++index) {
+    steps.push_back(path->steps[index]);
+    const std::size_t from = index;
+    for (std::size_t later = from + 1; later + 1 < length; ++later) {
+      // Repeats of the last action may be the very count that was reached.
+      if (action_of(later) == action_of(length - 1) || makes_something(later)) break;
+      if (modes[later] == modes[from]) index = later;
+    }
   }
-  return best;
+  return without_bystanders(std::move(steps));
 }
 
 void Corpus::add(const engine::Trace& trace, const std::vector<Lesson>& lessons, Random& random) {
-  const auto kept = std::make_shared<model::Sequence>();
+  const auto path = std::make_shared<Path>();
+  std::set<Key> reached;
   for (std::size_t index = 0; index < std::min(lessons.size(), trace.steps.size()); ++index) {
     const Lesson& lesson = lessons[index];
     const model::Step& step = trace.steps[index].step;
-    const bool got_somewhere =
-        lesson.effect == Effect::changed || (lesson.effect == Effect::accepted && !step.is_fault());
-    if (!got_somewhere) continue;
-    kept->push_back(step);
-    const auto tier = claim(lesson.features, kept->size());
-    if (!tier) continue;
-    const Entry entry{kept, kept->size()};
-    insert(*tier, entry, random);
-    if (tier == Tier::behaviour && awaiting_restart_.size() < most_awaiting_restart) {
-      awaiting_restart_.push_back(entry);
+    if (lesson.effect >= (step.is_fault() ? Effect::changed : Effect::accepted)) {
+      path->steps.push_back(step);
+      path->world_modes.push_back(lesson.world_mode);
+    }
+    if (path->steps.empty()) continue;
+    for (const Feature& feature : lesson.features) {
+      if (reached.insert(feature.key).second) reach(feature, path, random);
     }
   }
 }
 
-void Corpus::insert(Tier tier, Entry entry, Random& random) {
-  auto& entries = tiers_[static_cast<std::size_t>(tier)];
-  if (entries.size() < entries_per_tier) {
-    entries.push_back(std::move(entry));
+void Corpus::reach(const Feature& feature, const std::shared_ptr<const Path>& path,
+                   Random& random) {
+  const std::size_t length = path->steps.size();
+  if (const auto place = places_.find(feature.key); place != places_.end()) {
+    Cell& cell = tiers_[static_cast<std::size_t>(place->second.first)][place->second.second];
+    ++cell.hits;
+    // One that is as short has other values, which may lead further.
+    if (length < cell.length || (length == cell.length && random.chance(0.2))) {
+      cell.path = path;
+      cell.length = length;
+    }
     return;
   }
-  Entry& one = entries[random.below(entries.size())];
-  Entry& other = entries[random.below(entries.size())];
-  (one.picks > other.picks ? one : other) = std::move(entry);
-}
 
-bool Corpus::empty() const {
-  return std::ranges::all_of(tiers_, [](const auto& entries) { return entries.empty(); });
+  auto& cells = tiers_[static_cast<std::size_t>(feature.tier)];
+  std::size_t index = cells.size();
+  auto was_seen = seen_[feature.key % seen_.size()];
+  if (index < cells_per_tier) {
+    cells.emplace_back();
+  } else {
+    if (was_seen) return;
+    const std::size_t one = random.below(cells.size());
+    const std::size_t other = random.below(cells.size());
+    index = cells[one].hits > cells[other].hits ? one : other;
+    places_.erase(cells[index].feature);
+  }
+  was_seen = true;
+  cells[index] = {.feature = feature.key, .path = path, .length = length, .hits = 1};
+  places_[feature.key] = {feature.tier, index};
 }
 
 model::Sequence Corpus::pick(Random& random) {
-  constexpr int drawn_per_tier = 4;
-  std::vector<Entry*> drawn;
-  std::vector<double> weights;
+  std::array<double, tier_count> shares = tier_shares;
   for (std::size_t tier = 0; tier < tier_count; ++tier) {
-    auto& entries = tiers_[tier];
-    for (int draw = 0; draw < drawn_per_tier && !entries.empty(); ++draw) {
-      Entry& entry = entries[random.below(entries.size())];
-      drawn.push_back(&entry);
-      // Short beginnings come about by themselves; long ones have to be remembered.
-      weights.push_back(tier_weights[tier] * static_cast<double>(entry.length) /
-                        static_cast<double>(1 + entry.picks));
-    }
+    if (tiers_[tier].empty()) shares[tier] = 0;
   }
-  Entry& chosen = *drawn[random.weighted(weights)];
+  auto& cells = tiers_[random.weighted(shares)];
+  std::vector<double> weights;
+  for (const Cell& cell : cells) {
+    // A way that fills the sequence leaves no room to go on.
+    const double filled = static_cast<double>(cell.length) / max_steps_;
+    const double room = std::max(0.1, 1 - filled * filled * filled);
+    weights.push_back(room / static_cast<double>(4 + cell.hits + cell.picks));
+  }
+  Cell& chosen = cells[random.weighted(weights)];
   ++chosen.picks;
-  return chosen.beginning();
+  return random.chance(0.5) ? chosen.shortcut() : chosen.steps();
 }
 
 std::optional<model::Sequence> Corpus::pick_for_restart() {
-  if (awaiting_restart_.empty()) return std::nullopt;
-  // An action that no restart has followed goes first.
-  const auto times_followed = [&](const Entry& entry) {
-    const auto& calls = (*entry.steps)[entry.length - 1].calls;
-    return calls.empty() ? &restarts_after_[""] : &restarts_after_[calls.front().action];
-  };
-  const auto chosen = std::ranges::min_element(
-      awaiting_restart_, {}, [&](const Entry& entry) { return *times_followed(entry); });
-  ++*times_followed(*chosen);
-  model::Sequence steps = chosen->beginning();
-  awaiting_restart_.erase(chosen);
-  return steps;
+  Cell* best = nullptr;
+  int* fewest = nullptr;
+  for (const Tier tier : {Tier::watched, Tier::fact}) {
+    for (Cell& cell : tiers_[static_cast<std::size_t>(tier)]) {
+      const auto& calls = cell.path->steps[cell.length - 1].calls;
+      if (cell.was_restarted || calls.empty()) continue;
+      int& restarts = restarts_after_[calls.front().action];
+      if (fewest != nullptr && restarts >= *fewest) continue;
+      best = &cell;
+      fewest = &restarts;
+    }
+  }
+  if (best == nullptr) return std::nullopt;
+  ++*fewest;
+  best->was_restarted = true;
+  return best->steps();
 }
 
 }  // namespace rook::search

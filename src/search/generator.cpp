@@ -12,8 +12,8 @@ using StepKind = model::Step::Kind;
 
 Setting as_retry(const Setting& original) {
   const auto retry = [](Key key) { return hash_of(key, "retry"); };
-  return {retry(original.action), retry(original.event), retry(original.kind), retry(original.mix),
-          retry(original.recent)};
+  return {retry(original.action), retry(original.event), retry(original.edge),
+          retry(original.kind),   retry(original.mix),   retry(original.recent)};
 }
 
 }  // namespace
@@ -30,7 +30,8 @@ Generator::Generator(const model::Model& model, const Plan& plan, const Guidance
       notebook_(model, *plan.knowledge),
       calls_(model, plan, guidance, notebook_, random_),
       values_(plan, notebook_, random_, guidance.values),
-      races_(plan, notebook_, calls_, values_, random_) {}
+      races_(plan, notebook_, calls_, values_, random_),
+      guides_values_(guidance.values) {}
 
 std::optional<model::Step> Generator::next(engine::Situation& situation) {
   while (next_slot_ < plan_.slots.size() && steps_taken_ < plan_.max_steps) {
@@ -50,10 +51,10 @@ std::optional<model::Step> Generator::next(engine::Situation& situation) {
 
 std::optional<model::Step> Generator::fill(const Slot& slot, engine::Situation& situation) {
   if (slot.kind == Slot::Kind::given) return follow(slot.step, situation);
-  if (slot.kind == Slot::Kind::free) return improvise(situation);
+  if (slot.kind != Slot::Kind::race) return improvise(situation, slot.kind == Slot::Kind::detour);
   auto race = races_.pick(situation, plan_.max_steps - steps_taken_);
   if (!race) return std::nullopt;
-  setting_ = {.mix = race->key};
+  setting_ = {.mix = race->key, .recent = race->events};
   return std::move(race->step);
 }
 
@@ -101,19 +102,26 @@ bool Generator::wants_retry() {
   return random_.chance((last_single_->ok ? 0.08 : 0.02) + 0.5 / (1 + tries));
 }
 
-std::optional<model::Step> Generator::improvise(engine::Situation& situation) {
+std::optional<model::Step> Generator::improvise(engine::Situation& situation, bool is_detour) {
   if (wants_retry()) return model::Step{.kind = StepKind::retry};
 
-  const bool may_repeat = last_single_ && model_.find_action(last_single_->action)->weight > 0;
-  if (may_repeat && random_.chance(plan_.persistence)) {
+  const bool may_repeat =
+      !is_detour && last_single_ && model_.find_action(last_single_->action)->weight > 0;
+  // Refusals can add up too, as wrong passwords do, and so can new entities, but more rarely.
+  if (may_repeat && random_.chance(plan_.persistence *
+                                   (last_single_->ok && !last_single_->refs.empty() ? 1 : 0.4))) {
     model::Call again = *last_single_;
     if (random_.chance(0.3)) again.params.clear();
     if (auto candidate = calls_.complete(situation, again)) {
       return single(std::move(*candidate), Aim::explore);
     }
   }
-  auto candidate = calls_.pick(situation);
-  return candidate ? std::optional(single(std::move(*candidate), Aim::explore)) : std::nullopt;
+  // A refusal leads nowhere, so the first steps, on which all others build, seldom risk one.
+  const bool may_probe = !is_detour && random_.below(plan_.max_steps) < 2 * steps_taken_;
+  auto candidate = calls_.pick(situation, may_probe);
+  if (!candidate) return std::nullopt;
+  took_detour_ = is_detour;
+  return single(std::move(*candidate), may_probe || !guides_values_ ? Aim::explore : Aim::succeed);
 }
 
 model::Step Generator::single(Candidate candidate, Aim aim) {
@@ -124,10 +132,21 @@ model::Step Generator::single(Candidate candidate, Aim aim) {
   return step;
 }
 
+void Generator::follow_successor(const model::Call& call) {
+  for (const auto& [type, successor] : call.captures) {
+    for (const auto& [name, entity] : call.refs) {
+      if (notebook_.world().find(entity)->type == type) renaming_.redirect(entity, successor);
+    }
+  }
+}
+
 void Generator::observe(const engine::StepRecord& record, const engine::World& /*world*/) {
   const model::Step& step = record.step;
   steps_taken_ += std::max<std::size_t>(1, step.calls.size());
   if (given_ != nullptr) renaming_.learn(*given_, record);
+  // What a detour makes may be the successor of what it worked on: a copy, a reissue, a renewal.
+  if (std::exchange(took_detour_, false) && random_.chance(0.7))
+    follow_successor(step.calls.front());
   last_single_.reset();
   if (step.kind == StepKind::single) last_single_ = step.calls.front();
 
@@ -138,7 +157,7 @@ void Generator::observe(const engine::StepRecord& record, const engine::World& /
     lesson.outcome_keys.insert(lesson.outcome_keys.end(), value_keys_.begin(), value_keys_.end());
     lessons_.push_back(std::move(lesson));
   } else if (step.kind == StepKind::parallel) {
-    lessons_.push_back({.visit_keys = {setting_.mix}});
+    lessons_.push_back({.visit_keys = {setting_.mix, setting_.recent}});
   }
 }
 

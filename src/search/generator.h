@@ -23,7 +23,8 @@ class Generator : public engine::StepSource {
  private:
   std::optional<model::Step> fill(const Slot& slot, engine::Situation& situation);
   std::optional<model::Step> follow(const model::Step& given, engine::Situation& situation);
-  std::optional<model::Step> improvise(engine::Situation& situation);
+  std::optional<model::Step> improvise(engine::Situation& situation, bool is_detour);
+  void follow_successor(const model::Call& call);
   model::Call with_current_names(model::Call call) const;
   model::Step single(Candidate candidate, ValuePicker::Aim aim);
   bool wants_retry();
@@ -35,6 +36,7 @@ class Generator : public engine::StepSource {
   CallPicker calls_;
   ValuePicker values_;
   RacePicker races_;
+  bool guides_values_;
   engine::Renaming renaming_;
 
   std::size_t next_slot_ = 0;
@@ -43,6 +45,7 @@ class Generator : public engine::StepSource {
   Setting setting_;
   std::vector<Key> value_keys_;
   std::optional<model::Call> last_single_;  // Empty after a group or a fault.
+  bool took_detour_ = false;
   bool is_learning_ = true;
   std::vector<Lesson> lessons_;
 };

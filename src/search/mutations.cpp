@@ -28,29 +28,51 @@ void repeat_step(const Spot& spot) {
   spot.slots.insert(spot.at(later), copy);
 }
 
-// A cycle, such as pause and resume, that works once may not work twice.
-void repeat_ending(const Spot& spot) {
-  constexpr std::size_t longest_cycle = 3;
-  const std::size_t length = 1 + spot.random.below(std::min(longest_cycle, spot.slots.size()));
-  Slots cycle(spot.at(spot.slots.size() - length), spot.slots.end());
-  std::erase_if(cycle,
-                [](const Slot& slot) { return slot.step.kind != model::Step::Kind::single; });
-  for (std::size_t times = 1 + spot.random.below(4); times > 0; --times) {
-    // Each round works on what it captures itself.
-    std::set<std::string> renamed;
-    for (Slot& slot : cycle) {
-      for (model::Call& call : slot.step.calls) {
-        for (auto& [name, entity] : call.refs) {
-          if (renamed.contains(entity)) entity += '\'';
-        }
-        for (auto& [type, entity] : call.captures) {
-          renamed.insert(entity);
-          entity += '\'';
-        }
-      }
+// A copy of some steps that works on what it captures itself.
+Slots repetition_of(Slots::const_iterator first, Slots::const_iterator last) {
+  Slots copy(first, last);
+  std::erase_if(copy, [](const Slot& slot) { return slot.step.calls.size() != 1; });
+  std::set<std::string> renamed;
+  for (Slot& slot : copy) {
+    model::Call& call = slot.step.calls.front();
+    for (auto& [name, entity] : call.refs) {
+      if (renamed.contains(entity)) entity += '\'';
     }
-    spot.slots.insert(spot.slots.end(), cycle.begin(), cycle.end());
+    for (auto& [type, entity] : call.captures) {
+      renamed.insert(entity);
+      entity += '\'';
+    }
   }
+  return copy;
+}
+
+std::size_t draw_short(std::size_t longest, Random& random) {
+  std::size_t length = 1;
+  while (length < longest && random.chance(0.45)) {
+    ++length;
+  }
+  return length;
+}
+
+// A step or a cycle that works once may not work twice, or five times.
+void repeat_ending(const Spot& spot) {
+  Slots& slots = spot.slots;
+  const std::size_t length = draw_short(std::min<std::size_t>(3, slots.size()), spot.random);
+  Slots cycle(spot.at(slots.size() - length), slots.end());
+  for (std::size_t times = 1 + spot.random.below(6 / length); times > 0; --times) {
+    cycle = repetition_of(cycle.begin(), cycle.end());
+    slots.insert(slots.end(), cycle.begin(), cycle.end());
+  }
+}
+
+// Does something else, and then the last steps again. Whatever the app remembered of the first
+// time, such as a limit, a permission or a cache, must have come through that.
+void disturb_and_repeat(const Spot& spot) {
+  Slots& slots = spot.slots;
+  const std::size_t length = draw_short(std::max<std::size_t>(1, slots.size() - 1), spot.random);
+  const Slots again = repetition_of(spot.at(slots.size() - length), slots.end());
+  slots.resize(slots.size() + draw_short(3, spot.random), {.kind = Slot::Kind::detour});
+  slots.insert(slots.end(), again.begin(), again.end());
 }
 
 void swap_actor(const Spot& spot) {
@@ -76,8 +98,11 @@ void change_value(const Spot& spot) {
   params.erase(params.begin() + static_cast<std::ptrdiff_t>(spot.random.below(params.size())));
 }
 
-void insert_step(const Spot& spot) {
-  spot.slots.insert(spot.at(std::max<std::size_t>(spot.index, 1)), Slot{});
+// Does something else halfway, and then goes on as before.
+void insert_detour(const Spot& spot) {
+  const std::size_t position =
+      std::max({spot.index, spot.random.below(spot.slots.size()), std::size_t{1}});
+  spot.slots.insert(spot.at(position), draw_short(3, spot.random), {.kind = Slot::Kind::detour});
 }
 
 void drop_step(const Spot& spot) {
@@ -99,12 +124,19 @@ std::vector<Slot> as_slots(model::Sequence steps) {
 }
 
 void mutate(std::vector<Slot>& slots, const model::Model& model, Random& random) {
-  constexpr std::array mutations{repeat_step, repeat_ending, swap_actor, change_value,
-                                 insert_step, drop_step,     swap_steps};
-  constexpr std::array odds{2.0, 2.0, 1.0, 2.0, 3.0, 2.0, 1.0};
+  constexpr std::array mutations{disturb_and_repeat, insert_detour, repeat_ending, repeat_step,
+                                 swap_actor,         change_value,  drop_step,     swap_steps};
+  constexpr std::array odds{8.0, 3.0, 2.0, 0.7, 0.7, 1.0, 1.0, 0.5};
   if (slots.empty()) return;
   const Spot spot{slots, random.below(slots.size()), model, random};
   mutations[random.weighted(odds)](spot);
+}
+
+void restart_and_repeat(std::vector<Slot>& slots, Random& random) {
+  const auto last = slots.empty() || random.chance(0.15) ? slots.end() : slots.end() - 1;
+  const Slots again = repetition_of(last, slots.end());
+  slots.push_back({Slot::Kind::given, {.kind = model::Step::Kind::restart}});
+  slots.insert(slots.end(), again.begin(), again.end());
 }
 
 bool race_a_step(std::vector<Slot>& slots, const model::Model& model, Random& random) {

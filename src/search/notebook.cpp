@@ -1,6 +1,7 @@
 #include "notebook.h"
 
 #include <algorithm>
+#include <span>
 
 #include "rook/support/hash.h"
 
@@ -33,12 +34,26 @@ Key choice_of(const model::Param& param, const model::Call& call) {
   return static_cast<Key>(std::ranges::find(param.choices, *value) - param.choices.begin());
 }
 
+// Only the entity that a step names has its attention.
+constexpr Key bystander = hash_of("bystander");
+
 int relation(const Number& left, const Number& right) {
   const Number gap = left - right;
   return gap.sign() * (gap.abs() <= 1 ? 1 : 2);
 }
 
+Effect effect_between(const Portrait& earlier, const Portrait& now) {
+  if (now.exact == earlier.exact) return Effect::refused;
+  if (now.status != earlier.status || now.watched_exact != earlier.watched_exact)
+    return Effect::moved;
+  return now.mode != earlier.mode ? Effect::stirred : Effect::changed;
+}
+
 }  // namespace
+
+Key as_watched(Key action) {
+  return hash_of(action, "watched");
+}
 
 void Notebook::catch_up(const engine::World& world) {
   world_ = &world;
@@ -60,36 +75,63 @@ Setting Notebook::setting_of(const model::Action& action, const model::Call& cal
   for (const auto& param : action.params) {
     event.add(choice_of(param, call));
   }
-  setting.event = event.value();
+  if (action.roles.size() > 1) event.add(model_.find_actor(*call.actor)->role->name);
 
-  Hash kind = event;
+  Hash edge;
+  Hash kind;
   Hash mix;
   Hash recent;
   const auto add = [&](const Entity* entity) {
     static const Notes unseen;
     const Notes& about = entity != nullptr ? notes(*entity) : unseen;
+    edge.add(about.portrait.status);
     kind.add(about.portrait.mode);
-    mix.add(about.portrait.shape).add(about.mix);
-    recent.add(last_events(about.story, 2));
+    mix.add(about.mix).add(about.portrait.status);
+    recent.add(last_events(about.story, 2)).add(about.portrait.status);
+    for (const std::size_t parent : about.parents) {
+      kind.add(notes_[parent].portrait.status);
+      recent.add(last_events(notes_[parent].story, 1));
+    }
   };
-  if (call.actor) {
-    if (action.roles.size() > 1) kind.add(model_.find_actor(*call.actor)->role->name);
-    add(world_->find(*call.actor));
-  }
+  const Entity* actor = call.actor ? world_->find(*call.actor) : nullptr;
+  if (call.refs.empty()) add(actor);
   for (const auto& [name, bound] : call.refs) {
     const Entity* entity = world_->find(bound);
     add(entity);
-    kind.add((entity != nullptr ? entity->owner : bound) == call.actor ? 1 : 0);
-    kind.add(bound == call.refs.front().second ? 1 : 0);
+    event.add((entity != nullptr ? entity->owner : bound) == call.actor ? 1 : 0);
+    event.add(bound == call.refs.front().second ? 1 : 0);
+  }
+  // Whether this actor has done just this before: a second vote, a second approval.
+  const auto is_same = [&](const model::Call& earlier) {
+    return earlier.ok && earlier.action == call.action && earlier.actor == call.actor &&
+           earlier.refs == call.refs;
+  };
+  kind.add(std::ranges::any_of(calls_, is_same) ? 1 : 0);
+
+  setting.event = event.value();
+  const Entity* subject = call.refs.empty() ? actor : world_->find(call.refs.front().second);
+  if (subject != nullptr) {
+    const Key part =
+        hash_of(setting.event, call.refs.empty() ? 0 : hash_of(call.refs.front().first));
+    setting.repeats = static_cast<int>(std::ranges::count(notes(*subject).story, part));
+  }
+  setting.edge = edge.add(setting.event).add(std::min(setting.repeats, 2)).value();
+  setting.kind = kind.add(setting.repeats).add(setting.event).value();
+  setting.mix = mix.add(setting.event).add("mix").value();
+  setting.recent = recent.add(setting.event).add("recent").value();
+  return setting;
+}
+
+void Notebook::conditions_of(const model::Call& call, const Setting& setting,
+                             std::vector<Key>& keys) const {
+  keys.assign({setting.event, setting.nth_time()});
+  for (std::size_t index = 0; index < call.refs.size(); ++index) {
+    const Entity* entity = world_->find(call.refs[index].second);
     if (entity == nullptr) continue;
-    for (const std::size_t parent : notes(*entity).parents) {
-      mix.add(notes_[parent].portrait.mode).add(notes_[parent].mix);
+    for (const Key fact : notes(*entity).portrait.facts) {
+      keys.push_back(hash_of(setting.event + index + fact));
     }
   }
-  setting.kind = kind.value();
-  setting.mix = mix.add(setting.kind).value();
-  setting.recent = recent.add(setting.kind).add("recent").value();
-  return setting;
 }
 
 std::vector<std::size_t> Notebook::family_of(const model::Call& call) const {
@@ -134,89 +176,116 @@ std::vector<Notebook::Touch> Notebook::touched_by(const model::Call& call) const
   return touches;
 }
 
-bool Notebook::repaint(std::vector<Touch>& touches, Lesson& lesson) {
-  bool any_changed = false;
+Notebook::Change Notebook::repaint(std::vector<Touch>& touches, Lesson& lesson) {
+  Change change;
   for (const Entity& entity : world_->entities()) {
     Notes& notes = notes_[entity.index];
-    if (notes.portrayed == entity.value) continue;
-    notes.portrayed = entity.value;
-    const Key earlier =
-        std::exchange(notes.portrait, portray(entity, knowledge_, texts_sent_)).exact;
+    if (notes.portrayed != entity.value) {
+      notes.portrayed = entity.value;
+      const Portrait earlier =
+          std::exchange(notes.portrait, portray(entity, knowledge_, texts_sent_));
+      const Portrait& now = notes.portrait;
+      lesson.words.insert(lesson.words.end(), now.words.begin(), now.words.end());
+      change.effect = std::max(change.effect, effect_between(earlier, now));
+      const bool is_new = earlier.exact == 0;
+      change.is_watched =
+          change.is_watched || (!is_new && now.watched_exact != earlier.watched_exact);
+      if (now.exact != earlier.exact && std::ranges::count(touches, &entity, &Touch::entity) == 0) {
+        touches.push_back({&entity, bystander});
+      }
+    }
     const Portrait& now = notes.portrait;
-    lesson.words.insert(lesson.words.end(), now.words.begin(), now.words.end());
-    if (now.exact == earlier) continue;
-    any_changed = true;
-    if (std::ranges::count(touches, &entity, &Touch::entity) == 0) {
-      touches.push_back({&entity, hash_of("bystander")});
-    }
+    lesson.untested.insert(lesson.untested.end(), now.untested.begin(), now.untested.end());
+    if (now.mode != 0) lesson.world_mode += hash_of(entity.index, now.mode);
   }
-  for (const Notes& notes : notes_) {
-    const auto& untested = notes.portrait.untested;
-    lesson.untested.insert(lesson.untested.end(), untested.begin(), untested.end());
-  }
-  return any_changed;
+  return change;
 }
 
-void Notebook::add_quantity_features(const Portrait& portrait, Lesson& lesson) {
+void Notebook::add_state_features(const Portrait& portrait, Lesson& lesson) {
   constexpr std::size_t most_compared = 6;
+  auto& features = lesson.features;
+  for (const Key fact : portrait.facts) {
+    features.push_back({fact, Tier::fact});
+  }
+  features.push_back({portrait.mode, Tier::behaviour});
+
+  Hash watched = Hash().add(portrait.watched_shape);
   const auto& quantities = portrait.quantities;
-  for (std::size_t index = 0; index < quantities.size(); ++index) {
-    const auto& [field, amount] = quantities[index];
-    lesson.features.push_back({hash_of(portrait.mode, field, size_class(amount)), Tier::quantity});
-    for (std::size_t other = 0; other < index && index < most_compared; ++other) {
-      const Quantity& earlier = quantities[other];
-      lesson.features.push_back(
-          {hash_of(field, earlier.field, relation(amount, earlier.amount)), Tier::quantity});
+  for (std::size_t index = 0; index < std::min(quantities.size(), most_compared); ++index) {
+    const Quantity& one = quantities[index];
+    for (const Quantity& other : std::span(quantities).first(index)) {
+      if (one.field == other.field) continue;
+      features.push_back(
+          {hash_of(one.field, other.field, relation(one.amount, other.amount)), Tier::behaviour});
+      if (one.is_watched && other.is_watched && one.amount == other.amount) watched.add(one.field);
     }
   }
+  if (portrait.watched_shape != 0) features.push_back({watched.value(), Tier::watched});
 }
 
-void Notebook::add_to_story(const Touch& touch, Key event, Lesson& lesson) {
+// Where an action stops being accepted lies a limit, and where it gets through after all, something
+// has got round that limit.
+void Notebook::add_guard_features(const Setting& setting, Lesson& lesson) const {
+  if (setting.repeats == 0) return;
+  const auto odds = knowledge_.odds(setting.nth_time());
+  if (odds.tries < 3 || odds.acceptance > 0.3) return;
+  const bool got_through = lesson.effect > Effect::refused;
+  lesson.features.push_back({hash_of(setting.nth_time(), got_through ? 1 : 0), Tier::watched});
+}
+
+void Notebook::add_to_story(const Touch& touch, const Setting& setting, Lesson& lesson) {
   Notes& notes = notes_[touch.entity->index];
-  const Key part = hash_of(event, touch.part);
+  const Key part = hash_of(setting.event, touch.part);
   notes.story.push_back(part);
   notes.mix = mix_of(notes.story, 2);
-  if (touch.part != hash_of("bystander")) notes.touched_at = clock_;
+  if (touch.part != bystander) notes.touched_at = clock_;
 
-  const Key mode = notes.portrait.mode;
-  lesson.features.push_back({hash_of(part, std::ranges::count(notes.story, part)), Tier::quantity});
-  lesson.features.push_back({hash_of(mode, mix_of(notes.story, 1)), Tier::mix});
-  lesson.features.push_back({hash_of(notes.mix, last_events(notes.story, 3)), Tier::order});
-  add_quantity_features(notes.portrait, lesson);
+  // Limits and counters lie at the end of a run of one action.
+  const Key run = hash_of(part, std::ranges::count(notes.story, part));
+  if (touch.part != 0) lesson.features.push_back({run, Tier::behaviour});
+  lesson.features.push_back({hash_of(notes.portrait.status, mix_of(notes.story, 1)), Tier::story});
+  lesson.features.push_back({last_events(notes.story, 3), Tier::story});
+  add_state_features(notes.portrait, lesson);
 }
 
 Lesson Notebook::record(const engine::StepRecord& record, const Setting& setting) {
   catch_up(*world_);
+  Lesson lesson{.visit_keys = {setting.edge, setting.mix, setting.recent}};
   std::vector<Touch> touches;
   for (const model::Call& call : record.step.calls) {
+    conditions_of(call, setting, lesson.outcome_keys);
     remember(call);
     const auto more = touched_by(call);
     touches.insert(touches.end(), more.begin(), more.end());
   }
-  Lesson lesson{.outcome_keys = {setting.action, setting.kind},
-                .visit_keys = {setting.mix, setting.recent}};
-  const bool changed = repaint(touches, lesson);
+  lesson.outcome_keys.insert(lesson.outcome_keys.end(), {setting.action, setting.kind});
+  Change change = repaint(touches, lesson);
   if (record.exchanges.empty()) return lesson;
 
   const engine::Exchange& exchange = record.exchanges.front();
-  const bool accepted = record.any(Outcome::accepted);
   if (exchange.failure != http::Failure::none) {
     lesson.effect = Effect::harmful;
     return lesson;
   }
-  if (!changed && !accepted) return lesson;
-
-  const bool captured = !record.step.calls.empty() && !record.step.calls.front().captures.empty();
-  lesson.effect = changed || captured ? Effect::changed : Effect::accepted;
-  ++clock_;
-  Hash behaviour = Hash().add(setting.kind).add(exchange.status).add(changed ? 1 : 0);
-  for (const Touch& touch : touches) {
-    behaviour.add(notes(*touch.entity).portrait.mode);
-    add_to_story(touch, setting.event, lesson);
+  if (record.any(Outcome::accepted)) {
+    const bool captured = !record.step.calls.empty() && !record.step.calls.front().captures.empty();
+    change.is_watched = change.is_watched || knowledge_.watches_action(setting.action);
+    change.effect =
+        std::max(change.effect, captured || change.is_watched ? Effect::moved : Effect::accepted);
   }
-  story_.push_back(setting.event);
-  lesson.features.push_back({behaviour.value(), Tier::behaviour});
-  lesson.features.push_back({hash_of(mix_of(story_, 1), "sequence"), Tier::order});
+  lesson.effect = change.effect;
+  add_guard_features(setting, lesson);
+  if (lesson.effect == Effect::refused) return lesson;
+
+  ++clock_;
+  if (change.is_watched) lesson.visit_keys.push_back(as_watched(setting.action));
+  Hash transition = Hash().add(setting.event).add(exchange.status);
+  lesson.features.push_back({transition.value(), Tier::fact});
+  for (const Touch& touch : touches) {
+    transition.add(notes(*touch.entity).portrait.status);
+    add_to_story(touch, setting, lesson);
+  }
+  lesson.features.push_back({transition.value(), Tier::behaviour});
   return lesson;
 }
 

@@ -6,6 +6,7 @@
 
 #include "lesson.h"
 #include "rook/engine/trace.h"
+#include "rook/support/hash.h"
 
 namespace rook::search {
 
@@ -22,11 +23,18 @@ struct Notes {
 // A call in its circumstances, from the coarsest view to the finest.
 struct Setting {
   Key action = 0;
-  Key event = 0;   // The action and its choices.
-  Key kind = 0;    // With who acts on whose entities, and their modes.
-  Key mix = 0;     // With their shapes, and what has happened to them.
-  Key recent = 0;  // With the last things that happened to them.
+  Key event = 0;    // The action, its choices, and whose entities it works on.
+  Key edge = 0;     // With their statuses.
+  Key kind = 0;     // With their modes.
+  Key mix = 0;      // With what has happened to them.
+  Key recent = 0;   // With the last things that happened to them.
+  int repeats = 0;  // How often the event has got somewhere on these entities already.
+
+  Key nth_time() const { return hash_of(event, repeats); }
 };
+
+// The key under which an action is counted each time that it changes what a rule mentions.
+Key as_watched(Key action);
 
 // Follows one running sequence.
 class Notebook {
@@ -43,6 +51,9 @@ class Notebook {
   const std::vector<model::Call>& calls() const { return calls_; }
 
   Setting setting_of(const model::Action& action, const model::Call& call) const;
+  // The call with each fact about its entities. A fact under which it has only ever been refused is
+  // likely the reason, whatever else is new.
+  void conditions_of(const model::Call& call, const Setting& setting, std::vector<Key>& keys) const;
   // The entities that a call works on, and those that they were made from.
   std::vector<std::size_t> family_of(const model::Call& call) const;
 
@@ -55,12 +66,18 @@ class Notebook {
     Key part;  // The name under which the call holds it.
   };
 
+  struct Change {
+    Effect effect = Effect::refused;
+    bool is_watched = false;
+  };
+
   void remember(const model::Call& call);
   std::vector<Touch> touched_by(const model::Call& call) const;
   // Repaints the entities whose values changed, and adds those that the call does not name.
-  bool repaint(std::vector<Touch>& touches, Lesson& lesson);
-  void add_to_story(const Touch& touch, Key event, Lesson& lesson);
-  static void add_quantity_features(const Portrait& portrait, Lesson& lesson);
+  Change repaint(std::vector<Touch>& touches, Lesson& lesson);
+  void add_to_story(const Touch& touch, const Setting& setting, Lesson& lesson);
+  void add_guard_features(const Setting& setting, Lesson& lesson) const;
+  static void add_state_features(const Portrait& portrait, Lesson& lesson);
 
   const model::Model& model_;
   const Knowledge& knowledge_;
@@ -68,7 +85,7 @@ class Notebook {
   std::deque<Notes> notes_;
   std::vector<model::Call> calls_;
   std::vector<std::string> texts_sent_;
-  std::vector<Key> story_;  // Of the whole sequence.
+
   std::size_t clock_ = 0;
 };
 

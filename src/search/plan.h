@@ -11,9 +11,10 @@ namespace rook::search {
 
 struct Slot {
   enum class Kind : std::uint8_t {
-    given,  // `step`, with whatever it leaves open filled in.
-    free,   // Any step that can run here.
-    race,   // A group, chosen here.
+    given,   // `step`, with whatever it leaves open filled in.
+    free,    // Any step that can run here.
+    detour,  // Likewise, but one that is likely to be accepted.
+    race,    // A group, chosen here.
   };
 
   Kind kind = Kind::free;
@@ -33,6 +34,7 @@ struct Plan {
   std::vector<bool> enabled;  // By action, for free slots.
   Taste taste = Taste::mixed;
   double persistence = 0;  // The chance that a free slot does again what the last step did.
+  double sociability = 1;  // How welcome a second entity of a type is.
   bool may_retry = false;
 
   bool restarts() const;

@@ -15,10 +15,10 @@ using StepKind = model::Step::Kind;
 constexpr std::size_t first_rounds = 2;
 
 constexpr double starting_point_share = 0.1;
-constexpr double race_share = 0.25;
-constexpr double corpus_share = 0.7;
-constexpr double mutated_share = 0.5;
-constexpr double swarm_share = 0.5;
+constexpr double race_share = 0.2;
+constexpr double corpus_share = 0.85;
+constexpr double mutated_share = 0.6;
+constexpr double swarm_share = 0.35;
 
 bool captures(const model::Action& action, const std::string& type) {
   return std::ranges::count(action.captures, type, &model::Capture::type) > 0;
@@ -26,14 +26,17 @@ bool captures(const model::Action& action, const std::string& type) {
 
 }  // namespace
 
-Planner::Planner(const model::Model& model, const Settings& settings, bool can_restart,
-                 bool checks_durability)
+Planner::Planner(const model::Model& model, const std::vector<const model::Rule*>& rules,
+                 const Settings& settings, bool can_restart)
     : model_(model),
       settings_(settings),
       guidance_(settings.guidance),
       max_steps_(static_cast<std::size_t>(model.search.max_steps)),
       can_restart_(can_restart),
-      checks_durability_(checks_durability) {}
+      checks_durability_(std::ranges::count(rules, model::Builtin::durable, &model::Rule::builtin) >
+                         0),
+      knowledge_(rules),
+      corpus_(max_steps_) {}
 
 std::size_t Planner::lookahead(std::size_t index) {
   return std::min<std::size_t>(4 + index / 8, max_workers);
@@ -64,7 +67,7 @@ Plan Planner::plan(std::size_t index) {
   }
   Random random(hash_of(settings_.seed, "plan"), index);
   constexpr std::array tastes{Taste::mixed, Taste::mixed, Taste::small, Taste::small, Taste::large};
-  constexpr std::array persistences{0.0, 0.05, 0.1, 0.1, 0.6};
+  constexpr std::array persistences{0.0, 0.0, 0.0, 0.05, 0.05, 0.1, 0.7};
   Plan plan{.index = index,
             .seed = settings_.seed,
             .knowledge = published_,
@@ -72,6 +75,7 @@ Plan Planner::plan(std::size_t index) {
             .enabled = draw_swarm(random),
             .taste = random.pick(tastes),
             .persistence = guidance_.focus ? random.pick(persistences) : 0,
+            .sociability = random.chance(0.3) ? 0.7 : 0.06,
             .may_retry = model_.search.retry_fault};
 
   const std::size_t starting_points = settings_.starting_points.size();
@@ -105,7 +109,7 @@ std::vector<Slot> Planner::draw_slots(std::size_t index, Random& random) {
     return plan_race(random);
   } else {
     slots = draw_beginning(random);
-    for (double chance = mutated_share; random.chance(chance); chance /= 2) {
+    for (double chance = mutated_share; random.chance(chance); chance /= 4) {
       mutate(slots, model_, random);
     }
   }
@@ -115,7 +119,10 @@ std::vector<Slot> Planner::draw_slots(std::size_t index, Random& random) {
 
 std::vector<Slot> Planner::draw_beginning(Random& random) {
   if (corpus_.empty() || !random.chance(corpus_share)) return {};
-  return as_slots(corpus_.pick(random));
+  auto slots = as_slots(corpus_.pick(random));
+  // What is seldom reached lies at the ends of ways, whose middles deserve a visit too.
+  if (random.chance(0.25)) slots.resize(slots.size() - random.below((slots.size() + 1) / 2));
+  return slots;
 }
 
 std::vector<Slot> Planner::vary_starting_point(Random& random) const {
@@ -144,7 +151,7 @@ std::optional<std::vector<Slot>> Planner::plan_restart(std::size_t index, Random
     return std::nullopt;
   }
   slots.resize(std::min(slots.size(), max_steps_ - 1));
-  slots.push_back({Slot::Kind::given, {.kind = StepKind::restart}});
+  restart_and_repeat(slots, random);
   add_free_slots(slots, max_steps_);
   return slots;
 }
@@ -158,7 +165,7 @@ std::vector<Slot> Planner::plan_race(Random& random) {
   }
   const std::size_t lead =
       guidance_.focus ? random.below(1 + random.below(7)) : random.below(room + 1);
-  add_free_slots(slots, slots.empty() ? lead + (random.chance(0.9) ? 1 : 0) : lead / 2);
+  add_free_slots(slots, slots.empty() ? lead + (random.chance(0.9) ? 1 : 0) : lead / 3);
   slots.resize(std::min(slots.size(), room));
   slots.push_back({.kind = Slot::Kind::race});
   add_free_slots(slots, guidance_.focus ? random.below(3) : max_steps_);

@@ -14,8 +14,8 @@ namespace rook::search {
 // same order on every run: plan(i) once all sequences up to i - lookahead(i) are learned, no later.
 class Planner {
  public:
-  Planner(const model::Model& model, const Settings& settings, bool can_restart,
-          bool checks_durability);
+  Planner(const model::Model& model, const std::vector<const model::Rule*>& rules,
+          const Settings& settings, bool can_restart);
 
   // How many sequences may be under way. Few at first, when each has much to teach the next.
   static std::size_t lookahead(std::size_t index);

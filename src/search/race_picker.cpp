@@ -6,55 +6,42 @@
 #include "rook/support/hash.h"
 
 namespace rook::search {
-namespace {
 
-constexpr std::size_t pairs_compared = 8;
-constexpr std::size_t most_draws = 40;
-
-bool only_reads(const Candidate& candidate) {
-  const std::string& method = candidate.action->request.method;
-  return method == "GET" || method == "HEAD";
-}
-
-}  // namespace
-
-bool RacePicker::share_something(const model::Call& one, const model::Call& other) const {
-  if (one.refs.empty() || other.refs.empty()) {
-    return one.action == other.action || one.actor == other.actor;
+RacePicker::Entrant RacePicker::enter(Candidate candidate) const {
+  Entrant entrant{.family = notebook_.family_of(candidate.call)};
+  for (const std::size_t index : entrant.family) {
+    entrant.state += notebook_.notes(notebook_.world().entities()[index]).portrait.shape;
   }
-  const auto theirs = notebook_.family_of(other);
-  const auto ours = notebook_.family_of(one);
-  return one.refs == other.refs || std::ranges::find_first_of(ours, theirs) != ours.end();
-}
-
-std::optional<Candidate> RacePicker::draw_partner(engine::Situation& situation,
-                                                  const Candidate& first,
-                                                  const std::vector<double>& weights) {
-  enum Partner : std::uint8_t { twin, same_action, any_action };
-  constexpr std::array odds{0.3, 0.3, 0.4};
-  const std::size_t kind = random_.weighted(odds);
-  if (kind == twin) return first;
-  auto partner = kind == same_action ? calls_.draw(situation, {.action = first.call.action}, {})
-                                     : calls_.draw_any(situation, weights);
-  return partner && share_something(first.call, partner->call) ? partner : std::nullopt;
-}
-
-double RacePicker::promise(const Pair& pair) const {
   // Two reads cannot race; one can, by filling a cache with what the other is about to change.
-  double writes = 1;
-  for (const Candidate* member : {&pair.first, &pair.second}) {
-    if (only_reads(*member)) writes *= 0.15;
-  }
-  const double novelty = 0.1 + 1.0 / (1 + plan_.knowledge->visits(pair.key));
-  return writes * novelty * calls_.usefulness(pair.first) * calls_.usefulness(pair.second);
+  const std::string& method = candidate.action->request.method;
+  const double writes = method == "GET" || method == "HEAD" ? 0.2 : 1;
+  const double usefulness = calls_.usefulness(candidate);
+  entrant.promise = candidate.weight * writes * usefulness * usefulness;
+  entrant.candidate = std::move(candidate);
+  return entrant;
 }
 
-model::Step RacePicker::form_group(Pair pair, std::size_t room) {
-  model::Call& first = pair.first.call;
-  model::Call& second = pair.second.call;
-  values_.fill(*pair.first.action, first, ValuePicker::Aim::exhaust);
+bool RacePicker::share_something(const Entrant& one, const Entrant& other) {
+  const model::Call& ours = one.candidate.call;
+  const model::Call& theirs = other.candidate.call;
+  if (ours.refs.empty() || theirs.refs.empty()) {
+    return ours.action == theirs.action || ours.actor == theirs.actor;
+  }
+  return ours.refs == theirs.refs ||
+         std::ranges::find_first_of(one.family, other.family) != one.family.end();
+}
+
+Race RacePicker::race_of(const Entrant& one, const Entrant& other) {
+  const Key events = hash_of(one.candidate.setting.event + other.candidate.setting.event, "race");
+  return {.key = hash_of(events, one.state + other.state), .events = events};
+}
+
+model::Step RacePicker::form_group(Candidate one, Candidate other, std::size_t room) {
+  model::Call& first = one.call;
+  model::Call& second = other.call;
+  values_.fill(*one.action, first, ValuePicker::Aim::exhaust);
   if (first.action == second.action && random_.chance(0.8)) second.params = first.params;
-  values_.fill(*pair.second.action, second, ValuePicker::Aim::exhaust);
+  values_.fill(*other.action, second, ValuePicker::Aim::exhaust);
 
   model::Step group{.kind = model::Step::Kind::parallel, .calls = {first, second}};
   while (group.calls.size() < std::min(room, model::max_group_size) && random_.chance(0.15)) {
@@ -72,27 +59,33 @@ model::Step RacePicker::form_group(Pair pair, std::size_t room) {
 }
 
 std::optional<Race> RacePicker::pick(engine::Situation& situation, std::size_t room) {
-  const auto weights = calls_.action_weights(true);
-  if (weights.empty() || room < 2) return std::nullopt;
+  constexpr double same_action_bonus = 3;
+  if (room < 2) return std::nullopt;
+  std::vector<Entrant> entrants;
+  for (Candidate& candidate : calls_.survey(situation, true)) {
+    entrants.push_back(enter(std::move(candidate)));
+  }
 
-  std::vector<Pair> pairs;
-  std::vector<double> promises;
-  for (std::size_t draws = 0; draws < most_draws && pairs.size() < pairs_compared; ++draws) {
-    auto first = calls_.draw_any(situation, weights);
-    auto second = first ? draw_partner(situation, *first, weights) : std::nullopt;
-    if (!second) continue;
-    Hash key = Hash().add(first->setting.kind).add(second->setting.kind);
-    key.add(first->call.actor == second->call.actor ? 1 : 0);
-    for (const std::size_t index : notebook_.family_of(first->call)) {
-      key.add(notebook_.notes(notebook_.world().entities()[index]).portrait.shape);
+  std::vector<std::pair<const Entrant*, const Entrant*>> pairs;
+  std::vector<double> weights;
+  const Knowledge& knowledge = *plan_.knowledge;
+  for (const Entrant& one : entrants) {
+    for (const Entrant& other : entrants) {
+      if (!share_something(one, other)) continue;
+      const Race race = race_of(one, other);
+      const double news =
+          (0.3 + 1.0 / (1 + knowledge.visits(race.key))) / (1 + knowledge.visits(race.events));
+      const bool is_same_action = one.candidate.action == other.candidate.action;
+      pairs.emplace_back(&one, &other);
+      weights.push_back(one.promise * other.promise * news *
+                        (is_same_action ? same_action_bonus : 1));
     }
-    pairs.push_back({std::move(*first), std::move(*second), key.value()});
-    promises.push_back(promise(pairs.back()));
   }
   if (pairs.empty()) return std::nullopt;
-  Pair& chosen = pairs[random_.weighted(promises)];
-  const Key key = chosen.key;
-  return Race{form_group(std::move(chosen), room), key};
+  const auto [one, other] = pairs[random_.weighted(weights)];
+  Race race = race_of(*one, *other);
+  race.step = form_group(one->candidate, other->candidate, room);
+  return race;
 }
 
 }  // namespace rook::search

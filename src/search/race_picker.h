@@ -9,7 +9,8 @@ namespace rook::search {
 
 struct Race {
   model::Step step;
-  Key key = 0;  // These calls against each other, in this kind of state.
+  Key key = 0;     // These calls against each other, in this kind of state.
+  Key events = 0;  // In any state.
 };
 
 // Forms a group where one can matter: one action twice on one entity, or two actions that share
@@ -24,17 +25,17 @@ class RacePicker {
   std::optional<Race> pick(engine::Situation& situation, std::size_t room);
 
  private:
-  struct Pair {
-    Candidate first;
-    Candidate second;
-    Key key;
+  struct Entrant {
+    Candidate candidate;
+    std::vector<std::size_t> family;
+    Key state = 0;
+    double promise = 0;
   };
 
-  std::optional<Candidate> draw_partner(engine::Situation& situation, const Candidate& first,
-                                        const std::vector<double>& weights);
-  bool share_something(const model::Call& one, const model::Call& other) const;
-  double promise(const Pair& pair) const;
-  model::Step form_group(Pair pair, std::size_t room);
+  Entrant enter(Candidate candidate) const;
+  static bool share_something(const Entrant& one, const Entrant& other);
+  static Race race_of(const Entrant& one, const Entrant& other);
+  model::Step form_group(Candidate one, Candidate other, std::size_t room);
 
   const Plan& plan_;
   const Notebook& notebook_;

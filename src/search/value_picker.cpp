@@ -45,7 +45,7 @@ double weight_of(const Leaning& leaning, Taste taste, ValuePicker::Aim aim) {
 
 std::vector<Key> ValuePicker::fill(const model::Action& action, model::Call& call, Aim aim) {
   constexpr double unguided_edge_chance = 0.1;
-  constexpr double despite_refusals = 0.2;
+  constexpr double despite_refusals = 0.15;
   std::vector<Key> keys;
   for (const model::Param& param : action.params) {
     if (model::lookup(call.params, param.name) != nullptr) continue;
@@ -62,7 +62,7 @@ std::vector<Key> ValuePicker::fill(const model::Action& action, model::Call& cal
     for (std::size_t index = 0; index < weights.size(); ++index) {
       const auto odds = plan_.knowledge->odds(hash_of(key, index));
       weights[index] = weight_of(leanings[index], plan_.taste, aim) *
-                       (despite_refusals + odds.useful) * (1 - odds.harmful);
+                       (despite_refusals + odds.acceptance * odds.acceptance) * (1 - odds.harm);
     }
     // This ends: the simplest value is always there.
     for (std::optional<Value> value; !value;) {

@@ -7,10 +7,15 @@
 
 namespace rook {
 
+bool is_debugging() {
+  static const bool is_set = std::getenv("ROOK_DEBUG") != nullptr;
+  return is_set;
+}
+
 void log_debug(std::string_view message) {
-  static const auto logger =
-      std::getenv("ROOK_DEBUG") != nullptr ? spdlog::stderr_logger_mt("rook") : nullptr;
-  if (logger) logger->log(spdlog::level::info, message);
+  if (!is_debugging()) return;
+  static const auto logger = spdlog::stderr_logger_mt("rook");
+  logger->log(spdlog::level::info, message);
 }
 
 }  // namespace rook
