@@ -207,7 +207,7 @@ double CallPicker::worth(const Candidate& candidate) const {
   const auto here = knowledge.odds(candidate.setting.kind);
   const double worth =
       here.successes > 0 ? here.worth : knowledge.odds(candidate.setting.event).worth;
-  return worth * (is_watched(candidate.setting.action) ? 1.3 : 1);
+  return worth * (is_watched(candidate.setting.action) ? 1.6 : 1);
 }
 
 bool CallPicker::is_watched(Key action) const {

@@ -128,8 +128,8 @@ void Coordinator::search_until_done() {
 }
 
 void Coordinator::submit_plans() {
-  constexpr std::size_t restarts_always_allowed = 16;
-  constexpr double most_time_in_restarts = 0.3;
+  constexpr std::size_t restarts_always_allowed = 10;
+  constexpr double most_time_in_restarts = 0.25;
   const auto budget = static_cast<std::size_t>(settings_.sequences);
   while (submitted_ < budget && submitted_ < taken_ + Planner::lookahead(taken_)) {
     Plan plan = planner_.plan(submitted_++);

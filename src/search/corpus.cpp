@@ -2,13 +2,22 @@
 
 #include <algorithm>
 
+#include <cmath>
 #include <set>
+#include <span>
 
 namespace rook::search {
 namespace {
 
 constexpr std::size_t cells_per_tier = 300;
 constexpr std::array<double, tier_count> tier_shares{5, 2, 2, 1.5};
+
+bool is_used(const std::string& entity, std::span<const model::Step> steps) {
+  const auto is_it = [&](const auto& ref) { return ref.second == entity; };
+  return std::ranges::any_of(steps, [&](const model::Step& step) {
+    return !step.calls.empty() && std::ranges::any_of(step.calls.front().refs, is_it);
+  });
+}
 
 // Without the steps that make an entity which the rest never uses, and those that work on it.
 model::Sequence without_bystanders(model::Sequence steps) {
@@ -36,8 +45,9 @@ model::Sequence Corpus::Cell::steps() const {
   return {path->steps.begin(), path->steps.begin() + static_cast<std::ptrdiff_t>(length)};
 }
 
-// A guess at a shorter way, without the loops in this one. If it arrives, it takes the cell.
-model::Sequence Corpus::Cell::shortcut() const {
+// A guess at a shorter way, without the loops in this one and some of the steps that did little. If
+// it arrives, it takes the cell.
+model::Sequence Corpus::Cell::shortcut(Random& random) const {
   const auto& modes = path->world_modes;
   const auto action_of = [&](std::size_t index) {
     const auto& calls = path->steps[index].calls;
@@ -47,9 +57,16 @@ model::Sequence Corpus::Cell::shortcut() const {
     const auto& calls = path->steps[index].calls;
     return !calls.empty() && !calls.front().captures.empty();
   };
+  const auto makes_something_unused = [&](std::size_t index) {
+    return makes_something(index) &&
+           !is_used(path->steps[index].calls.front().captures.front().second,
+                    std::span(path->steps).first(length));
+  };
   model::Sequence steps;
   for (std::size_t index = 0; index < length; ++index) {
-    steps.push_back(path->steps[index]);
+    const bool is_slight = path->effects[index] < Effect::moved || makes_something_unused(index);
+    if (!is_slight || action_of(index) == action_of(length - 1) || random.chance(0.5))
+      steps.push_back(path->steps[index]);
     const std::size_t from = index;
     for (std::size_t later = from + 1; later + 1 < length; ++later) {
       // Repeats of the last action may be the very count that was reached.
@@ -68,6 +85,7 @@ void Corpus::add(const engine::Trace& trace, const std::vector<Lesson>& lessons,
     const model::Step& step = trace.steps[index].step;
     if (lesson.effect >= (step.is_fault() ? Effect::changed : Effect::accepted)) {
       path->steps.push_back(step);
+      path->effects.push_back(lesson.effect);
       path->world_modes.push_back(lesson.world_mode);
     }
     if (path->steps.empty()) continue;
@@ -119,11 +137,12 @@ model::Sequence Corpus::pick(Random& random) {
     // A way that fills the sequence leaves no room to go on.
     const double filled = static_cast<double>(cell.length) / max_steps_;
     const double room = std::max(0.1, 1 - filled * filled * filled);
-    weights.push_back(room / static_cast<double>(4 + cell.hits + cell.picks));
+    const auto visits = static_cast<double>(6 + cell.hits + cell.picks);
+    weights.push_back(room / (visits * std::sqrt(visits)));
   }
   Cell& chosen = cells[random.weighted(weights)];
   ++chosen.picks;
-  return random.chance(0.5) ? chosen.shortcut() : chosen.steps();
+  return random.chance(0.55) ? chosen.shortcut(random) : chosen.steps();
 }
 
 std::optional<model::Sequence> Corpus::pick_for_restart() {

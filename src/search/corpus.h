@@ -30,6 +30,7 @@ class Corpus {
  private:
   struct Path {
     model::Sequence steps;
+    std::vector<Effect> effects;
     std::vector<Key> world_modes;  // After each step.
   };
 
@@ -42,7 +43,7 @@ class Corpus {
     bool was_restarted = false;
 
     model::Sequence steps() const;
-    model::Sequence shortcut() const;
+    model::Sequence shortcut(Random& random) const;
   };
 
   void reach(const Feature& feature, const std::shared_ptr<const Path>& path, Random& random);

@@ -34,7 +34,7 @@ Generator::Generator(const model::Model& model, const Plan& plan, const Guidance
       guides_values_(guidance.values) {}
 
 std::optional<model::Step> Generator::next(engine::Situation& situation) {
-  while (next_slot_ < plan_.slots.size() && steps_taken_ < plan_.max_steps) {
+  while (next_slot_ < plan_.slots.size() && steps_taken_ < plan_.max_steps && !is_at_dead_end()) {
     notebook_.catch_up(situation.world());
     given_ = nullptr;
     value_keys_.clear();
@@ -47,6 +47,19 @@ std::optional<model::Step> Generator::next(engine::Situation& situation) {
     return step;
   }
   return std::nullopt;
+}
+
+// After so many refusals in a row, a new sequence is the better use of the requests.
+bool Generator::is_at_dead_end() const {
+  return plan_.slots[next_slot_].kind == Slot::Kind::free &&
+         std::ssize(just_refused_) >= plan_.patience;
+}
+
+bool Generator::was_just_refused(const model::Call& call) const {
+  return std::ranges::any_of(just_refused_, [&](const model::Call& refused) {
+    return refused.action == call.action && refused.actor == call.actor &&
+           refused.refs == call.refs && refused.params == call.params;
+  });
 }
 
 std::optional<model::Step> Generator::fill(const Slot& slot, engine::Situation& situation) {
@@ -92,6 +105,8 @@ std::optional<model::Step> Generator::follow(const model::Step& given,
   for (const model::Call& call : given.calls) {
     renaming_.expect(call);
   }
+  if (!plan_.is_verbatim && step.calls.size() == 1 && was_just_refused(step.calls.front()))
+    return std::nullopt;
   return is_whole ? std::optional(std::move(step)) : std::nullopt;
 }
 
@@ -151,6 +166,11 @@ void Generator::observe(const engine::StepRecord& record, const engine::World& /
   if (step.kind == StepKind::single) last_single_ = step.calls.front();
 
   Lesson lesson = notebook_.record(record, setting_);
+  if (lesson.effect > Effect::refused) {
+    just_refused_.clear();
+  } else if (last_single_) {
+    just_refused_.push_back(*last_single_);
+  }
   if (!is_learning_) return;
   is_learning_ = step.kind == StepKind::single || step.kind == StepKind::retry;
   if (is_learning_) {

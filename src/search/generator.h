@@ -28,6 +28,8 @@ class Generator : public engine::StepSource {
   model::Call with_current_names(model::Call call) const;
   model::Step single(Candidate candidate, ValuePicker::Aim aim);
   bool wants_retry();
+  bool is_at_dead_end() const;
+  bool was_just_refused(const model::Call& call) const;
 
   const model::Model& model_;
   const Plan& plan_;
@@ -45,6 +47,7 @@ class Generator : public engine::StepSource {
   Setting setting_;
   std::vector<Key> value_keys_;
   std::optional<model::Call> last_single_;  // Empty after a group or a fault.
+  std::vector<model::Call> just_refused_;   // Since the last step that got somewhere.
   bool took_detour_ = false;
   bool is_learning_ = true;
   std::vector<Lesson> lessons_;

@@ -228,14 +228,24 @@ void Notebook::add_state_features(const Portrait& portrait, Lesson& lesson) {
 void Notebook::add_guard_features(const Setting& setting, Lesson& lesson) const {
   if (setting.repeats == 0) return;
   const auto odds = knowledge_.odds(setting.nth_time());
-  if (odds.tries < 3 || odds.acceptance > 0.3) return;
+  if (odds.tries < 3 || odds.acceptance > 0.2) return;
   const bool got_through = lesson.effect > Effect::refused;
-  lesson.features.push_back({hash_of(setting.nth_time(), got_through ? 1 : 0), Tier::watched});
+  const bool matters = got_through || knowledge_.visits(as_watched(setting.action)) > 0;
+  lesson.features.push_back(
+      {hash_of(setting.nth_time(), got_through ? 1 : 0), matters ? Tier::watched : Tier::fact});
 }
 
 void Notebook::add_to_story(const Touch& touch, const Setting& setting, Lesson& lesson) {
   Notes& notes = notes_[touch.entity->index];
   const Key part = hash_of(setting.event, touch.part);
+  if (knowledge_.watches_action(setting.action) && std::ranges::count(notes.story, part) == 0) {
+    notes.watched_events += part;
+  }
+  if (notes.watched_events != 0) {
+    const Portrait& now = notes.portrait;
+    lesson.features.push_back(
+        {hash_of(notes.watched_events, now.status, now.watched_shape), Tier::watched});
+  }
   notes.story.push_back(part);
   notes.mix = mix_of(notes.story, 2);
   if (touch.part != bystander) notes.touched_at = clock_;

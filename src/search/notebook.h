@@ -16,6 +16,7 @@ struct Notes {
   Value portrayed;
   std::vector<Key> story;  // The events that got somewhere, in order.
   Key mix = 0;             // The story without its order, counting no event above twice.
+  Key watched_events = 0;  // Which of the events that a step rule is about are in the story.
   std::size_t touched_at = 0;
   std::vector<std::size_t> parents;  // What the step that made it required.
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <climits>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -36,6 +37,8 @@ struct Plan {
   double persistence = 0;  // The chance that a free slot does again what the last step did.
   double sociability = 1;  // How welcome a second entity of a type is.
   bool may_retry = false;
+  int patience = INT_MAX;    // For refusals in a row.
+  bool is_verbatim = false;  // Its given steps are sent even where they look pointless.
 
   bool restarts() const;
 };

@@ -82,9 +82,17 @@ Plan Planner::plan(std::size_t index) {
   if (index < starting_points * first_rounds) {
     plan.slots = starting_point(index % starting_points);
     plan.max_steps = SIZE_MAX;
+    plan.is_verbatim = true;
+  } else if (auto trial = trials_.start_trial(index)) {
+    plan.slots = as_slots(std::move(*trial));
+    add_free_slots(plan.slots, max_steps_);
+    plan.is_verbatim = true;
   } else {
     plan.slots = draw_slots(index, random);
+    // Now and then refusals are left to add up, as wrong passwords do.
+    plan.is_verbatim = plan.persistence > 0.5;
   }
+  if (guidance_.learning && !plan.is_verbatim) plan.patience = 3;
   return plan;
 }
 
@@ -97,21 +105,16 @@ std::vector<Slot> Planner::starting_point(std::size_t index) const {
 }
 
 std::vector<Slot> Planner::draw_slots(std::size_t index, Random& random) {
-  std::vector<Slot> slots;
+  if (auto with_restart = plan_restart(index, random)) return *with_restart;
   const double close_share = settings_.stay_close ? 0.75 : starting_point_share;
-  if (auto trial = trials_.start_trial(index)) {
-    slots = as_slots(std::move(*trial));
-  } else if (auto with_restart = plan_restart(index, random)) {
-    return *with_restart;
-  } else if (!settings_.starting_points.empty() && random.chance(close_share)) {
+  if (!settings_.starting_points.empty() && random.chance(close_share)) {
     return vary_starting_point(random);
-  } else if (random.chance(race_share)) {
-    return plan_race(random);
-  } else {
-    slots = draw_beginning(random);
-    for (double chance = mutated_share; random.chance(chance); chance /= 4) {
-      mutate(slots, model_, random);
-    }
+  }
+  if (random.chance(race_share)) return plan_race(random);
+
+  std::vector<Slot> slots = draw_beginning(random);
+  for (double chance = mutated_share; random.chance(chance); chance /= 4) {
+    mutate(slots, model_, random);
   }
   add_free_slots(slots, max_steps_);
   return slots;
