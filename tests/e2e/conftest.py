@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from bank_project import Project
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -57,3 +58,10 @@ def rook_binary():
 @pytest.fixture
 def rook(rook_binary, tmp_path):
     return Rook(rook_binary, tmp_path)
+
+
+@pytest.fixture
+def project(rook):
+    bank_project = Project(rook)
+    yield bank_project
+    bank_project.close()
