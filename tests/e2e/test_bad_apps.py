@@ -88,4 +88,4 @@ def test_a_broken_rule_wins_over_a_rule_error(project):
 def test_an_entity_that_is_gone_at_once_is_inconclusive(project):
     project.serve().canned["/nowhere"] = [(404, {})]
     project.model["state"]["account"]["request"] = "GET /nowhere"
-    assert "404" in project.run(expect=2)
+    assert "gone at its first reading" in project.run(expect=2)
