@@ -37,10 +37,11 @@ Execution::Execution(Context& context, Target& target, http::Transport& transpor
       rules_(rules),
       options_(options),
       serial_(serial),
+      own_unstable_(context.unstable),
       world_(context.model()),
       messenger_(context, target, transport, world_),
       readings_(context.model(), messenger_, world_, rules.state_readers()),
-      referee_(context, rules, messenger_.scope(), world_, readings_, trace_) {}
+      referee_(context.model(), unstable(), rules, messenger_.scope(), world_, readings_, trace_) {}
 
 Trace Execution::run(StepSource& source) {
   try {
@@ -218,7 +219,7 @@ void Execution::watch(const model::Step& withheld, Clock::time_point deadline,
       const Snapshot earlier = world_.snapshot();
       readings_.read_all();
       for (const Difference& drift : changes_since(earlier, world_)) {
-        context_.unstable.add_drifting(drift.field);
+        context_.unstable.add_drifting(drift);
       }
     }
   } catch (const Stopped&) {

@@ -47,6 +47,7 @@ class Execution : public Situation {
              const std::function<bool()>& is_enough);
 
   std::vector<GroupOutcome>& groups() { return groups_; }
+  UnstableFields& unstable() { return options_.alone ? context_.unstable : own_unstable_; }
 
   const World& world() const override { return world_; }
   bool admits(const model::Requirement& requirement, const std::string& candidate,
@@ -84,6 +85,7 @@ class Execution : public Situation {
   const SerialPlan* serial_;
   Clock::time_point started_ = Clock::now();
 
+  UnstableFields own_unstable_;
   World world_;
   Trace trace_;
   Messenger messenger_;

@@ -103,7 +103,7 @@ Trace Executor::run_once(StepSource& source, const RuleSet& rules, const RunOpti
   Trace trace = execution.run(source);
   for (const GroupOutcome& group : execution.groups()) {
     const model::Sequence steps = trace.sequence(group.step);
-    SerialOracle after(context_.unstable, run_serially, steps);
+    SerialOracle after(execution.unstable(), run_serially, steps);
     SerialOracle& oracle = ahead && same_calls(steps, *known_steps) ? *ahead : after;
     for (const model::Rule* rule : group.rules) {
       if (trace.find_break(*rule) != nullptr || trace.health != app::Health::up) continue;
@@ -114,6 +114,7 @@ Trace Executor::run_once(StepSource& source, const RuleSet& rules, const RunOpti
       trace.breaks.push_back(std::move(*judgement.broken));
     }
   }
+  if (!options.alone) trace.unsettled_fields = execution.unstable().list_for(Builtin::serializable);
   return trace;
 }
 

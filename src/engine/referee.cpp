@@ -67,7 +67,7 @@ expr::Scope Referee::step_scope(const model::Rule& rule, const SentCall& call,
                                 const Snapshot& before) const {
   expr::Scope scope(&scope_);
   // A name that only the rule's other actions have is null here.
-  for (const auto& action : context_.model().actions) {
+  for (const auto& action : model_.actions) {
     if (&action == call.action || !rule.covers(action.name)) continue;
     for (const auto& requirement : action.requirements) {
       scope.bind(requirement.name, Value());

@@ -30,9 +30,10 @@ struct Moment {
 // Checks the rules of one sequence, and writes what it finds into the trace.
 class Referee {
  public:
-  Referee(Context& context, const RuleSet& rules, const expr::Scope& root, World& world,
-          Readings& readings, Trace& trace)
-      : context_(context),
+  Referee(const model::Model& model, UnstableFields& unstable, const RuleSet& rules,
+          const expr::Scope& root, World& world, Readings& readings, Trace& trace)
+      : model_(model),
+        unstable_(unstable),
         rules_(rules),
         root_(root),
         world_(world),
@@ -74,7 +75,8 @@ class Referee {
   expr::Scope step_scope(const model::Rule& rule, const SentCall& call,
                          const Snapshot& before) const;
 
-  Context& context_;
+  const model::Model& model_;
+  UnstableFields& unstable_;
   const RuleSet& rules_;
   const expr::Scope& root_;
   World& world_;

@@ -129,7 +129,7 @@ void Referee::judge_changes(const model::Rule& rule, const Moment& moment, Judge
   ++judgement.checks;
 
   auto changes = changes_since(moment.before, world_);
-  drop_unstable(changes, context_.unstable, *rule.builtin);
+  drop_unstable(changes, unstable_, *rule.builtin);
   if (changes.empty()) return;
 
   // While the app settles, the very change that is awaited must not be learned as drift.
@@ -137,9 +137,9 @@ void Referee::judge_changes(const model::Rule& rule, const Moment& moment, Judge
     const Snapshot first_reading = world_.snapshot();
     read_again();
     for (const Difference& drift : changes_since(first_reading, world_)) {
-      context_.unstable.add_drifting(drift.field);
+      unstable_.add_drifting(drift);
     }
-    drop_unstable(changes, context_.unstable, *rule.builtin);
+    drop_unstable(changes, unstable_, *rule.builtin);
   }
   if (!changes.empty()) judgement.broken = changed(std::move(changes));
 }

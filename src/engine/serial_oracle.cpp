@@ -173,7 +173,7 @@ const GroupOutcome* SerialOracle::run(const SerialPlan& plan) {
       differences.insert(differences.end(), after.begin(), after.end());
     }
     for (const Difference& difference : differences) {
-      unstable_.add_varying(difference.field);
+      unstable_.add_varying(difference);
     }
   }
   runs.push_back(std::move(*outcome));

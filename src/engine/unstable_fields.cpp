@@ -1,18 +1,32 @@
 #include "rook/engine/unstable_fields.h"
 
-namespace rook::engine {
+#include "rook/engine/executor.h"
 
-void UnstableFields::add_drifting(const std::string& field) {
-  const std::lock_guard lock(mutex_);
-  drifting_.insert(field);
+namespace rook::engine {
+namespace {
+
+bool is_a_clock(const Difference& seen) {
+  return seen.left && seen.right && looks_like_time(*seen.left) && looks_like_time(*seen.right);
 }
 
-void UnstableFields::add_varying(const std::string& field) {
+}  // namespace
+
+void UnstableFields::add_drifting(const Difference& seen) {
+  if (settled_ != nullptr && is_a_clock(seen)) settled_->add_drifting(seen);
+  if (skipped_by(model::Builtin::durable, seen.field)) return;
   const std::lock_guard lock(mutex_);
-  varying_.insert(field);
+  drifting_.insert(seen.field);
+}
+
+void UnstableFields::add_varying(const Difference& seen) {
+  if (settled_ != nullptr && is_a_clock(seen)) settled_->add_varying(seen);
+  if (skipped_by(model::Builtin::serializable, seen.field)) return;
+  const std::lock_guard lock(mutex_);
+  varying_.insert(seen.field);
 }
 
 bool UnstableFields::skipped_by(model::Builtin builtin, const std::string& field) const {
+  if (settled_ != nullptr && settled_->skipped_by(builtin, field)) return true;
   const std::lock_guard lock(mutex_);
   return drifting_.contains(field) ||
          (builtin == model::Builtin::serializable && varying_.contains(field));

@@ -41,19 +41,24 @@ int attempts_for(const evidence::Counterexample& counterexample) {
   return counterexample.is_flaky ? needed : 1;
 }
 
-regression::Trial try_on_unfixed_app(Project& project, const regression::Test& test,
-                                     const evidence::Counterexample& counterexample) {
+regression::Trial try_on_unfixed_app(Project& project, const regression::Test& test) {
   Environment environment = project.environment();
   environment.erase("ROOK_BASE_URL");
-  const bool needs_own_app =
-      counterexample.crashes_the_app() || project.model().app.reset_by_restart;
-  if (!needs_own_app || !project.starts_app()) {
-    engine::Target& target = project.target();
-    if (target.health() != app::Health::up) target.revive();
-    const http::Endpoint& endpoint = target.instance().endpoint();
-    environment["ROOK_BASE_URL"] = endpoint.origin() + endpoint.path_prefix;
+  const auto run = [&] {
+    return regression::try_test(project.model(), test, project.working_copy(), environment);
+  };
+  // An app of its own is how users will run it. It also keeps the test's tokens, which rook does
+  // not know and so could not redact, out of the search's log.
+  if (project.starts_app()) {
+    regression::Trial trial = run();
+    if (trial.result != Result::errored) return trial;
   }
-  return regression::try_test(project.model(), test, project.working_copy(), environment);
+  // Some apps cannot run twice at once.
+  engine::Target& target = project.target();
+  if (target.health() != app::Health::up) target.revive();
+  const http::Endpoint& endpoint = target.instance().endpoint();
+  environment["ROOK_BASE_URL"] = endpoint.origin() + endpoint.path_prefix;
+  return run();
 }
 
 void add_test(Project& project, Finding& finding) {
@@ -77,7 +82,7 @@ void add_test(Project& project, Finding& finding) {
   copy_to_workspace(project, folder / test.test.name);
 
   throw_if_interrupted();
-  const regression::Trial trial = try_on_unfixed_app(project, test, counterexample);
+  const regression::Trial trial = try_on_unfixed_app(project, test);
   finding.test->command = trial.command;
   if (trial.result == Result::failed_on_assertion) {
     finding.test->state = State::fails_as_it_should;

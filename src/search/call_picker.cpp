@@ -9,7 +9,7 @@ namespace {
 
 using engine::Entity;
 
-constexpr CallPicker::Style exploring{.focus = 4, .takes_edges = true};
+constexpr CallPicker::Style exploring{.focus = 5, .takes_edges = true};
 constexpr CallPicker::Style following{.focus = 30};
 
 constexpr std::size_t most_actions_surveyed = 24;
@@ -52,9 +52,10 @@ double CallPicker::crowding(const model::Action& action, bool for_group) const {
   };
   const auto alike =
       static_cast<double>(std::ranges::count_if(notebook_.world().entities(), is_alike));
-  if (alike == 0) return for_group ? 1 : 2;
+  if (alike == 0) return 1;
   if (action.requirements.empty()) return plan_.sociability / (alike * alike);
-  return for_group || is_watched(hash_of(action.name)) ? 0.8 : (0.1 + plan_.sociability) / alike;
+  if (for_group) return 1;
+  return is_watched(hash_of(action.name)) ? 0.5 : (0.08 + plan_.sociability) / alike;
 }
 
 double CallPicker::attention(const Entity& entity, double focus) const {
@@ -166,8 +167,12 @@ std::vector<Candidate> CallPicker::survey(engine::Situation& situation, bool for
     const model::Action& action = model_.actions[index];
     const std::size_t first = candidates.size();
     const std::size_t wanted = has_many_ways(action) ? 2 : 1;
-    for (int draws = 0; draws < 4 && candidates.size() < first + wanted; ++draws) {
-      auto candidate = draw(situation, {.action = action.name}, exploring);
+    for (int draws = 0; draws < 5 && candidates.size() < first + wanted; ++draws) {
+      const Candidate* earlier = candidates.size() > first ? &candidates.back() : nullptr;
+      auto candidate =
+          draw(situation,
+               draws < 3 && guidance_.learning ? sketch(action, earlier) : model::Call{action.name},
+               exploring);
       if (candidate) candidates.push_back(std::move(*candidate));
     }
     for (Candidate& candidate : std::span(candidates).subspan(first)) {
@@ -176,6 +181,37 @@ std::vector<Candidate> CallPicker::survey(engine::Situation& situation, bool for
     }
   }
   return candidates;
+}
+
+// The first way to make a call is as the owner of an entity, and the second as someone else.
+model::Call CallPicker::sketch(const model::Action& action, const Candidate* earlier) {
+  model::Call call{.action = action.name};
+  if (!guidance_.focus || action.roles.empty() || action.requirements.empty()) return call;
+  if (earlier != nullptr) {
+    for (int draws = 0;
+         draws < 4 && call.actor.value_or(*earlier->call.actor) == earlier->call.actor; ++draws) {
+      call.actor = draw_actor(action, 0);
+    }
+    return call;
+  }
+
+  const model::Requirement& subject = action.requirements.front();
+  const auto& entities = notebook_.world().entities();
+  std::vector<double> weights;
+  for (const Entity& entity : entities) {
+    const bool fits =
+        entity.type == subject.type && entity.role == nullptr && entity.owner &&
+        !entity.superseded &&
+        std::ranges::count(action.roles, notebook_.world().find(*entity.owner)->type) > 0;
+    weights.push_back(fits ? attention(entity, exploring.focus) : 0);
+  }
+  if (subject.owner == model::Requirement::Owner::other ||
+      std::ranges::count(weights, 0.0) == std::ssize(weights))
+    return call;
+  const Entity& entity = entities[random_.weighted(weights)];
+  call.actor = entity.owner;
+  call.refs.emplace_back(subject.name, entity.name);
+  return call;
 }
 
 bool CallPicker::has_many_ways(const model::Action& action) const {
@@ -207,7 +243,7 @@ double CallPicker::worth(const Candidate& candidate) const {
   const auto here = knowledge.odds(candidate.setting.kind);
   const double worth =
       here.successes > 0 ? here.worth : knowledge.odds(candidate.setting.event).worth;
-  return worth * (is_watched(candidate.setting.action) ? 1.6 : 1);
+  return worth;
 }
 
 bool CallPicker::is_watched(Key action) const {
@@ -215,7 +251,8 @@ bool CallPicker::is_watched(Key action) const {
 }
 
 double CallPicker::usefulness(const Candidate& candidate) const {
-  return acceptance(candidate) * worth(candidate) * safety(candidate);
+  const double watched = is_watched(candidate.setting.action) ? 2 : 1;
+  return acceptance(candidate) * worth(candidate) * watched * safety(candidate);
 }
 
 double CallPicker::safety(const Candidate& candidate) const {
@@ -228,34 +265,38 @@ double CallPicker::safety(const Candidate& candidate) const {
 double CallPicker::suspicion(const Candidate& candidate) const {
   const bool was_accepted_before = candidate.setting.repeats > 0;
   const bool shows = is_watched(candidate.setting.action) || plan_.knowledge->watches_refusals();
-  return (was_accepted_before ? 0.35 : 0.08) * (shows ? 1.5 : 0.7);
+  return (was_accepted_before ? 0.7 : 0.08) * (shows ? 1.3 : 0.8);
 }
 
-double CallPicker::promise(const Candidate& candidate, bool may_probe) const {
+double CallPicker::promise(const Candidate& candidate, bool may_probe, double obsession) const {
   if (!guidance_.learning) return 1;
   const Knowledge& knowledge = *plan_.knowledge;
   const Setting& setting = candidate.setting;
   const double accepted = acceptance(candidate);
   const double news =
       novelty(knowledge.visits(setting.mix)) + novelty(knowledge.visits(setting.recent));
-  const double as_progress = accepted * worth(candidate) * (0.7 + news) / (1 + setting.repeats);
+  const double gain =
+      worth(candidate) * worth(candidate) * (is_watched(setting.action) ? obsession : 1);
+  const double as_progress = accepted * gain * (1.2 + news) / (1 + setting.repeats);
   // A step that is always refused still gets a try wherever the past is new: the costly bugs are
   // steps that should have been refused.
+
   const double as_probe =
       (1 - accepted) * suspicion(candidate) * (0.05 + news) * (may_probe ? 1 : 0.05);
   // From each status, every way out gets its turn, and one that was never tried goes first.
   const int visits = knowledge.visits(setting.edge);
-  const double turn = (visits == 0 ? 2 : 1) / std::sqrt(std::sqrt(1.0 + visits));
+  const double turn = (visits == 0 ? 2.5 : 1) / std::sqrt(std::sqrt(1.0 + visits));
   return (as_progress + as_probe) * turn * safety(candidate);
 }
 
-std::optional<Candidate> CallPicker::pick(engine::Situation& situation, bool may_probe) {
+std::optional<Candidate> CallPicker::pick(engine::Situation& situation, bool may_probe,
+                                          double obsession) {
   auto candidates = survey(situation, false);
   if (candidates.empty()) return std::nullopt;
   std::vector<double> weights;
   weights.reserve(candidates.size());
   for (const Candidate& candidate : candidates) {
-    weights.push_back(candidate.weight * promise(candidate, may_probe));
+    weights.push_back(candidate.weight * promise(candidate, may_probe, obsession));
   }
   return std::move(candidates[random_.weighted(weights)]);
 }

@@ -33,8 +33,10 @@ class CallPicker {
              const Notebook& notebook, Random& random)
       : model_(model), plan_(plan), guidance_(guidance), notebook_(notebook), random_(random) {}
 
-  // Unless it `may_probe`, it keeps to calls that are likely to be accepted.
-  std::optional<Candidate> pick(engine::Situation& situation, bool may_probe);
+  // Unless it `may_probe`, it keeps to calls that are likely to be accepted. `obsession` is how
+  // much
+  // more it wants those that change what a rule is about.
+  std::optional<Candidate> pick(engine::Situation& situation, bool may_probe, double obsession);
   // Keeps what `given` says, and fills in the rest so that it is likely to be accepted.
   std::optional<Candidate> complete(engine::Situation& situation, const model::Call& given);
 
@@ -49,9 +51,10 @@ class CallPicker {
   double worth(const Candidate& candidate) const;
   double suspicion(const Candidate& candidate) const;
   bool is_watched(Key action) const;
-  double promise(const Candidate& candidate, bool may_probe) const;
+  double promise(const Candidate& candidate, bool may_probe, double obsession) const;
   std::vector<double> action_weights(bool for_group) const;
   double crowding(const model::Action& action, bool for_group) const;
+  model::Call sketch(const model::Action& action, const Candidate* earlier);
   bool has_many_ways(const model::Action& action) const;
   std::optional<Candidate> draw(engine::Situation& situation, const model::Call& given,
                                 const Style& style);

@@ -161,6 +161,7 @@ void Coordinator::take_in(Finished finished) {
   count(trace);
   look_into_breaks(finished);
   look_into_rule_errors(finished);
+  look_into_unstable_fields(trace);
   if (trace.stop && trace.stop->cause == Cause::model_error) {
     throw engine::describe_stop(trace, context_.secrets);
   }

@@ -36,6 +36,7 @@ class Coordinator {
   void look_into_outage(Finished& finished);
   void hunt_crash(const engine::Trace& trace);
   void look_into_breaks(const Finished& finished);
+  void look_into_unstable_fields(const engine::Trace& trace);
   void look_into_rule_errors(const Finished& finished);
   Ruling judge(Pool::Pause& pause, Suspect& suspect);
   void isolate_further(Isolation had, const std::string& what_happened);
@@ -59,6 +60,7 @@ class Coordinator {
 
   std::deque<model::Sequence> recent_;
   std::map<const model::Rule*, int> failed_proofs_;
+  std::map<std::string, int> field_hearings_;
   int second_chances_ = 6;
   int cured_alone_ = 0;
   int crashes_ = 0;

@@ -10,7 +10,7 @@ namespace rook::search {
 namespace {
 
 constexpr std::size_t cells_per_tier = 300;
-constexpr std::array<double, tier_count> tier_shares{5, 2, 2, 1.5};
+constexpr std::array<double, tier_count> tier_shares{10, 1.2, 2, 1.2};
 
 bool is_used(const std::string& entity, std::span<const model::Step> steps) {
   const auto is_it = [&](const auto& ref) { return ref.second == entity; };
@@ -102,7 +102,7 @@ void Corpus::reach(const Feature& feature, const std::shared_ptr<const Path>& pa
     Cell& cell = tiers_[static_cast<std::size_t>(place->second.first)][place->second.second];
     ++cell.hits;
     // One that is as short has other values, which may lead further.
-    if (length < cell.length || (length == cell.length && random.chance(0.2))) {
+    if (length < cell.length || (length == cell.length && random.chance(0.25))) {
       cell.path = path;
       cell.length = length;
     }
@@ -134,15 +134,15 @@ model::Sequence Corpus::pick(Random& random) {
   auto& cells = tiers_[random.weighted(shares)];
   std::vector<double> weights;
   for (const Cell& cell : cells) {
-    // A way that fills the sequence leaves no room to go on.
+    // Short ways come about by themselves, and one that fills the sequence leaves no room to go on.
     const double filled = static_cast<double>(cell.length) / max_steps_;
-    const double room = std::max(0.1, 1 - filled * filled * filled);
-    const auto visits = static_cast<double>(6 + cell.hits + cell.picks);
-    weights.push_back(room / (visits * std::sqrt(visits)));
+    const double room = std::max(0.1, 1 - filled * filled * filled * filled);
+    const auto visits = static_cast<double>(5 + cell.hits + cell.picks / 2);
+    weights.push_back(room * std::sqrt(filled) / visits);
   }
   Cell& chosen = cells[random.weighted(weights)];
   ++chosen.picks;
-  return random.chance(0.55) ? chosen.shortcut(random) : chosen.steps();
+  return random.chance(0.35) ? chosen.shortcut(random) : chosen.steps();
 }
 
 std::optional<model::Sequence> Corpus::pick_for_restart() {

@@ -133,7 +133,8 @@ std::optional<model::Step> Generator::improvise(engine::Situation& situation, bo
   }
   // A refusal leads nowhere, so the first steps, on which all others build, seldom risk one.
   const bool may_probe = !is_detour && random_.below(plan_.max_steps) < 2 * steps_taken_;
-  auto candidate = calls_.pick(situation, may_probe);
+  auto candidate =
+      calls_.pick(situation, may_probe, is_detour ? plan_.detour_obsession : plan_.obsession);
   if (!candidate) return std::nullopt;
   took_detour_ = is_detour;
   return single(std::move(*candidate), may_probe || !guides_values_ ? Aim::explore : Aim::succeed);

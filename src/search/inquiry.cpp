@@ -139,6 +139,17 @@ void Coordinator::look_into_breaks(const Finished& finished) {
   }
 }
 
+// Run alone, the sequence learns for good the fields that really are unstable.
+void Coordinator::look_into_unstable_fields(const engine::Trace& trace) {
+  constexpr int most_hearings = 3;
+  bool is_due = false;
+  for (const std::string& field : trace.unsettled_fields) {
+    if (context_.unstable.skipped_by(model::Builtin::serializable, field)) continue;
+    is_due = ++field_hearings_[field] <= most_hearings || is_due;
+  }
+  if (is_due) Pool::Pause(pool_).executor().run(trace.sequence(), *live_rules_);
+}
+
 void Coordinator::look_into_rule_errors(const Finished& finished) {
   for (const engine::RuleError& error : finished.trace.rule_errors) {
     RuleTally& rule = tally(*error.rule);

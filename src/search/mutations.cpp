@@ -48,7 +48,7 @@ Slots repetition_of(Slots::const_iterator first, Slots::const_iterator last) {
 
 std::size_t draw_short(std::size_t longest, Random& random) {
   std::size_t length = 1;
-  while (length < longest && random.chance(0.45)) {
+  while (length < longest && random.chance(0.5)) {
     ++length;
   }
   return length;
@@ -70,7 +70,10 @@ void repeat_ending(const Spot& spot) {
 void disturb_and_repeat(const Spot& spot) {
   Slots& slots = spot.slots;
   const std::size_t length = draw_short(std::max<std::size_t>(1, slots.size() - 1), spot.random);
-  const Slots again = repetition_of(spot.at(slots.size() - length), slots.end());
+  const auto first = spot.at(slots.size() - length);
+  // The step that matters may lie further back, with what took its right away in between.
+  const bool only_one = spot.random.chance(0.35);
+  const Slots again = repetition_of(first, only_one ? first + 1 : slots.end());
   slots.resize(slots.size() + draw_short(3, spot.random), {.kind = Slot::Kind::detour});
   slots.insert(slots.end(), again.begin(), again.end());
 }
@@ -126,7 +129,7 @@ std::vector<Slot> as_slots(model::Sequence steps) {
 void mutate(std::vector<Slot>& slots, const model::Model& model, Random& random) {
   constexpr std::array mutations{disturb_and_repeat, insert_detour, repeat_ending, repeat_step,
                                  swap_actor,         change_value,  drop_step,     swap_steps};
-  constexpr std::array odds{8.0, 3.0, 2.0, 0.7, 0.7, 1.0, 1.0, 0.5};
+  constexpr std::array odds{10.0, 3.0, 1.0, 0.7, 0.7, 1.0, 0.6, 0.7};
   if (slots.empty()) return;
   const Spot spot{slots, random.below(slots.size()), model, random};
   mutations[random.weighted(odds)](spot);

@@ -113,7 +113,11 @@ Setting Notebook::setting_of(const model::Action& action, const model::Call& cal
   if (subject != nullptr) {
     const Key part =
         hash_of(setting.event, call.refs.empty() ? 0 : hash_of(call.refs.front().first));
-    setting.repeats = static_cast<int>(std::ranges::count(notes(*subject).story, part));
+    const std::vector<Key>& story = notes(*subject).story;
+    setting.repeats = static_cast<int>(std::ranges::count(story, part));
+    // What has happened since it last worked, in order.
+    const auto since = std::find(story.rbegin(), story.rend(), part) - story.rbegin();
+    if (setting.repeats > 0) recent.add(last_events(story, static_cast<std::size_t>(since))).add(1);
   }
   setting.edge = edge.add(setting.event).add(std::min(setting.repeats, 2)).value();
   setting.kind = kind.add(setting.repeats).add(setting.event).value();
@@ -241,7 +245,7 @@ void Notebook::add_to_story(const Touch& touch, const Setting& setting, Lesson& 
   if (knowledge_.watches_action(setting.action) && std::ranges::count(notes.story, part) == 0) {
     notes.watched_events += part;
   }
-  if (notes.watched_events != 0) {
+  if (notes.watched_events != 0 && !touch.entity->gone) {
     const Portrait& now = notes.portrait;
     lesson.features.push_back(
         {hash_of(notes.watched_events, now.status, now.watched_shape), Tier::watched});

@@ -35,6 +35,9 @@ struct Plan {
   std::vector<bool> enabled;  // By action, for free slots.
   Taste taste = Taste::mixed;
   double persistence = 0;  // The chance that a free slot does again what the last step did.
+                           // How much more a step is wanted if it changes what a rule is about.
+  double obsession = 1;
+  double detour_obsession = 1;
   double sociability = 1;  // How welcome a second entity of a type is.
   bool may_retry = false;
   int patience = INT_MAX;    // For refusals in a row.

@@ -39,7 +39,7 @@ Planner::Planner(const model::Model& model, const std::vector<const model::Rule*
       corpus_(max_steps_) {}
 
 std::size_t Planner::lookahead(std::size_t index) {
-  return std::min<std::size_t>(4 + index / 8, max_workers);
+  return std::min<std::size_t>(4 + index / 16, max_workers);
 }
 
 void Planner::learn(std::size_t index, const engine::Trace& trace,
@@ -75,7 +75,9 @@ Plan Planner::plan(std::size_t index) {
             .enabled = draw_swarm(random),
             .taste = random.pick(tastes),
             .persistence = guidance_.focus ? random.pick(persistences) : 0,
-            .sociability = random.chance(0.3) ? 0.7 : 0.06,
+            .obsession = random.chance(0.75) ? 12.0 : 1.0,
+            .detour_obsession = random.chance(0.4) ? 6.0 : 0.7,
+            .sociability = random.chance(0.3) ? 0.5 : 0.08,
             .may_retry = model_.search.retry_fault};
 
   const std::size_t starting_points = settings_.starting_points.size();
@@ -92,7 +94,7 @@ Plan Planner::plan(std::size_t index) {
     // Now and then refusals are left to add up, as wrong passwords do.
     plan.is_verbatim = plan.persistence > 0.5;
   }
-  if (guidance_.learning && !plan.is_verbatim) plan.patience = 3;
+  if (guidance_.learning && !plan.is_verbatim) plan.patience = 4;
   return plan;
 }
 
@@ -113,7 +115,7 @@ std::vector<Slot> Planner::draw_slots(std::size_t index, Random& random) {
   if (random.chance(race_share)) return plan_race(random);
 
   std::vector<Slot> slots = draw_beginning(random);
-  for (double chance = mutated_share; random.chance(chance); chance /= 4) {
+  for (double chance = mutated_share; random.chance(chance); chance /= 5) {
     mutate(slots, model_, random);
   }
   add_free_slots(slots, max_steps_);
@@ -186,7 +188,7 @@ std::vector<bool> Planner::draw_swarm(Random& random) const {
 
   // A large API is mostly noise to any one bug, so the subset does not grow with it.
   constexpr double most_actions = 10;
-  const double share = std::min(0.55, most_actions / static_cast<double>(actions.size()));
+  const double share = std::min(0.6, most_actions / static_cast<double>(actions.size()));
   std::vector<std::size_t> pending;
   for (std::size_t index = 0; index < actions.size(); ++index) {
     enabled[index] = actions[index].weight > 0 && random.chance(share);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "edits.h"
 #include "passes.h"
@@ -81,9 +82,9 @@ bool try_to_merge_entities(Shrinker& shrinker) {
 bool try_to_merge_actors(Shrinker& shrinker) {
   const auto actors = actors_in(shrinker.model(), shrinker.best());
   for (const std::string& kept : actors) {
-    for (auto dropped = actors.rbegin(); dropped != actors.rend(); ++dropped) {
-      if (*dropped == kept) continue;
-      const Sequence merged = renamed(shrinker.best(), *dropped, kept);
+    for (const std::string& dropped : actors | std::views::reverse) {
+      if (dropped == kept) continue;
+      const Sequence merged = renamed(shrinker.best(), dropped, kept);
       if (shrinker.consider(with_actors_renumbered(shrinker.model(), merged))) return true;
     }
   }

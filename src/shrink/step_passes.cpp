@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "edits.h"
@@ -48,16 +49,16 @@ void keep_related_steps(Shrinker& shrinker) {
   const auto places = places_in(best);
   std::set<std::string> related;
   std::vector<Place> unrelated;
-  for (auto place = places.rbegin(); place != places.rend(); ++place) {
-    const model::Call* call = call_at(best, *place);
+  for (const Place& place : places | std::views::reverse) {
+    const model::Call* call = call_at(best, place);
     if (call == nullptr) continue;
     const auto names = entities_of(*call);
     const auto is_related = [&](const std::string& name) { return related.contains(name); };
-    if (related.empty() || place->step + 1 == best.size() ||
+    if (related.empty() || place.step + 1 == best.size() ||
         std::ranges::any_of(names, is_related)) {
       related.insert(names.begin(), names.end());
     } else {
-      unrelated.push_back(*place);
+      unrelated.push_back(place);
     }
   }
   shrinker.consider(without(best, unrelated));

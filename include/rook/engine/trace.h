@@ -95,6 +95,8 @@ struct Trace {
   std::vector<Break> breaks;           // The first for each rule.
   std::vector<RuleError> rule_errors;  // Likewise.
   std::map<const model::Rule*, std::size_t> checks;
+  // Skipped as unstable in this sequence only, since it did not have the instance to itself.
+  std::vector<std::string> unsettled_fields;
   std::optional<Stop> stop;
   app::Health health = app::Health::up;
   std::string log_tail;  // Set if the app is not up.

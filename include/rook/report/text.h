@@ -18,7 +18,7 @@ struct Invocation {
 // Each step with its actor, request and status, then why the rule is false.
 std::string render_steps(const evidence::Counterexample& counterexample, const Style& style);
 std::string render_finding(const pipeline::Finding& finding, const Style& style);
-std::string render_explanation(const evidence::Counterexample& counterexample, const Style& style);
+std::string render_explanation(const evidence::Counterexample& stored, const Style& style);
 std::string render_replay(const evidence::Counterexample& stored, const evidence::Replay& replay,
                           const Style& style);
 

@@ -1,0 +1,97 @@
+#include "rook/search/search.h"
+
+#include <catch2/catch.hpp>
+
+#include "common/fake_shop.h"
+
+namespace rook::search {
+namespace {
+
+using test::ShopRig;
+
+struct Hunt {
+  Result result;
+  std::vector<std::string> steps;  // Of the first break, as it was found.
+};
+
+Hunt hunt(ShopRig& rig, const char* rule, Settings settings) {
+  Hunt hunt;
+  const Hooks hooks{.judge = [&](engine::Executor& /*executor*/, const Suspect& suspect) {
+    hunt.steps = test::outline(suspect.trace.sequence(suspect.broken.step));
+    return Ruling::proven;
+  }};
+  settings.seconds = 600;
+  hunt.result = search(rig.context, rig.target, {rig.rule(rule)}, settings, hooks);
+  return hunt;
+}
+
+std::vector<std::size_t> counts_of(const Result& result) {
+  std::vector<std::size_t> counts{result.steps, result.rules.front().checks};
+  for (const ActionTally& action : result.actions) {
+    counts.insert(counts.end(), {action.accepted, action.refused});
+  }
+  return counts;
+}
+
+TEST_CASE("one seed finds the same break with any number of workers") {
+  const std::uint64_t seed = GENERATE(1, 2, 3, 4, 5);
+  ShopRig alone({.forgets_refunds = true});
+  ShopRig crowded({.forgets_refunds = true});
+  const Hunt one = hunt(alone, "within-paid", {.seed = seed, .sequences = 2000, .workers = 1});
+  const Hunt many = hunt(crowded, "within-paid", {.seed = seed, .sequences = 2000, .workers = 9});
+  REQUIRE(one.result.rules.front().broken);
+  CHECK(one.steps == many.steps);
+  CHECK(one.result.effort.sequences == many.result.effort.sequences);
+}
+
+TEST_CASE("ids and counters, which depend on the other workers, do not steer the search") {
+  ShopRig alone;
+  ShopRig crowded;
+  const Hunt one = hunt(alone, "within-paid", {.seed = 1, .sequences = 300, .workers = 1});
+  const Hunt many = hunt(crowded, "within-paid", {.seed = 1, .sequences = 300, .workers = 9});
+  CHECK(one.result.effort.sequences == 300);
+  CHECK(counts_of(one.result) == counts_of(many.result));
+}
+
+TEST_CASE("the search forms the group that shows a race, with no rule written for it") {
+  const std::uint64_t seed = GENERATE(1, 2, 3);
+  ShopRig rig({.races_on_refunds = true});
+  const Hunt found = hunt(rig, "serial", {.seed = seed, .sequences = 2000, .workers = 2});
+  REQUIRE(found.result.rules.front().broken);
+  CHECK_THAT(found.steps.back(), Catch::Matches("refund .* & refund .*"));
+}
+
+TEST_CASE("a correct app raises no alarm, with any guidance") {
+  const char* guidance = GENERATE("on", "off", "no-corpus,no-values");
+  const char* rule = GENERATE("within-paid", "untouched", "serial");
+  ShopRig rig;
+  const Hunt found = hunt(rig, rule, {.sequences = 100, .guidance = parse_guidance(guidance)});
+  CHECK_FALSE(found.result.rules.front().broken);
+  CHECK(found.result.rules.front().checks > 0);
+  CHECK(found.result.inconclusive == 0);
+}
+
+TEST_CASE("a starting point runs first") {
+  ShopRig rig({.forgets_refunds = true});
+  const auto steps = test::buy_and_refund(321, {200, 199});
+  const Hunt found = hunt(rig, "within-paid", {.sequences = 100, .starting_points = {steps}});
+  CHECK(found.result.effort.sequences == 1);
+  CHECK(found.steps == test::outline(steps));
+}
+
+TEST_CASE("a rule that never evaluates ends the search early") {
+  ShopRig rig;
+  const Hunt found = hunt(rig, "misspelt", {.sequences = 100000});
+  CHECK(found.result.rules.front().error.has_value());
+  CHECK(found.result.effort.sequences < 100);
+}
+
+TEST_CASE("guidance is parsed") {
+  CHECK_FALSE(parse_guidance("off").corpus);
+  CHECK_FALSE(parse_guidance("no-swarm,no-focus").focus);
+  CHECK(parse_guidance("no-swarm,no-focus").corpus);
+  CHECK_THROWS_WITH(parse_guidance("no-swarn"), "--guidance does not take 'no-swarn'");
+}
+
+}  // namespace
+}  // namespace rook::search
