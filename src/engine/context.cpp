@@ -15,13 +15,13 @@ namespace {
 
 constexpr std::string_view prefix = "ROOK_ENV_";
 
-// An app echoes a secret in the form in which it arrived.
-void add_spellings(Secrets& secrets, const std::string& secret) {
-  if (secret.size() < Secrets::min_length) return;
-  const std::string quoted = to_json(Value(secret));
-  secrets.add(secret);
-  secrets.add(http::percent_encode(secret));
-  secrets.add(std::string_view(quoted).substr(1, quoted.size() - 2));
+std::string with_escaped_slashes(std::string_view text) {
+  std::string escaped;
+  for (const char symbol : text) {
+    if (symbol == '/') escaped += '\\';
+    escaped += symbol;
+  }
+  return escaped;
 }
 
 }  // namespace
@@ -38,7 +38,7 @@ Context::Context(const model::Model& model, const Environment& variables, bool s
   std::set<std::string> reported;
   for (const auto& use : model.env_uses) {
     if (const Value* value = env_.find(use.name)) {
-      if (use.in_request || sounds_secret(use.name)) add_spellings(secrets, value->as_text());
+      if (use.in_request || sounds_secret(use.name)) add_secret(*value);
     } else if (!use.optional && (use.in_request || starts_app) &&
                reported.insert(use.name).second) {
       missing.push_back({use.position, fmt::format("{}{} is not set", prefix, use.name),
@@ -47,6 +47,29 @@ Context::Context(const model::Model& model, const Environment& variables, bool s
     }
   }
   if (!missing.empty()) throw SourceError(model.source, std::move(missing));
+}
+
+void Context::add_secret(const Value& secret) {
+  if (secret.is_map()) {
+    for (const auto& field : secret.as_map()) {
+      add_secret(field.second);
+    }
+    return;
+  }
+  if (secret.is_list()) {
+    for (const Value& item : secret.as_list()) {
+      add_secret(item);
+    }
+    return;
+  }
+  const std::string text = to_plain_text(secret);
+  if (text.size() < Secrets::min_length) return;
+  const std::string quoted = to_json(Value(text));
+  const std::string in_json = quoted.substr(1, quoted.size() - 2);
+  for (const std::string& spelling :
+       std::set{text, http::percent_encode(text), in_json, with_escaped_slashes(in_json)}) {
+    secrets.add(spelling);
+  }
 }
 
 bool sounds_secret(std::string_view name) {

@@ -69,6 +69,29 @@ Trace Execution::set_up_only(const std::vector<model::ActorId>& actors) {
   return std::move(trace_);
 }
 
+Trace Execution::look_only() {
+  try {
+    readings_.read_all();
+    referee_.check_readings({StepRecord{}, sent_, before_});
+  } catch (const Stopped& stopped) {
+    stop(stopped);
+  }
+  return std::move(trace_);
+}
+
+void Execution::let_the_past_settle(const model::Step& step) {
+  int wait_ms = 0;
+  for (const model::Rule* rule : rules_.rules()) {
+    const auto is_covered = [&](const model::Call& call) { return rule->covers(call.action); };
+    const bool is_due = step.is_fault() || std::ranges::any_of(step.calls, is_covered);
+    if (is_due && rule->builtin != model::Builtin::serializable && compares_with_past(*rule))
+      wait_ms = std::max(wait_ms, rule->settle_ms);
+  }
+  if (wait_ms == 0 || trace_.steps.empty()) return;
+  sleep_for(milliseconds(wait_ms));
+  readings_.read_all();
+}
+
 void Execution::reset_app() {
   const model::App& app = context_.model().app;
   if (app.reset_by_restart && target_.instance().can_restart()) {
@@ -122,6 +145,8 @@ void Execution::run_step(StepRecord record) {
   }
   if (rules_.looks_back() && !readings_.are_current()) readings_.read_all();
 
+  if (options_.settles_the_past) let_the_past_settle(record.step);
+
   const Snapshot before = world_.snapshot();
   if (record.step.kind == StepKind::restart) {
     repeatable_.reset();
@@ -151,6 +176,10 @@ void Execution::keep_group_outcome() {
   if (serial_ == nullptr) {
     outcome.rules = referee_.serializable_rules(moment());
     if (outcome.rules.empty()) return;
+    if (rules_.time_to_serialise().count() > 0) {
+      sleep_for(rules_.time_to_serialise());
+      readings_.read_all();
+    }
   }
   for (std::size_t index = 0; index < outcome.step; ++index) {
     for (const Exchange& exchange : trace_.steps[index].exchanges) {

@@ -41,6 +41,8 @@ class Execution : public Situation {
   Trace run(StepSource& source);
   // Does what `run` does before its first step, then sets these actors up.
   Trace set_up_only(const std::vector<model::ActorId>& actors);
+  // Reads, and checks the state rules, with no step.
+  Trace look_only();
   // After `run`: sets up the actors of a step without running it, then reads again and again and
   // learns what changes, until `is_enough` or the deadline.
   void watch(const model::Step& withheld, Clock::time_point deadline,
@@ -75,6 +77,7 @@ class Execution : public Situation {
   bool was_just_deleted(const Entity& entity) const;
   void send_again(StepRecord& record);
   void keep_group_outcome();
+  void let_the_past_settle(const model::Step& step);
   bool is_serial_step() const;
 
   Context& context_;

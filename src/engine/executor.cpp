@@ -81,8 +81,9 @@ Trace Executor::run_with_care(StepSource& source, const RuleSet& rules, const Ru
 Trace Executor::run_once(StepSource& source, const RuleSet& rules, const RunOptions& options,
                          const model::Sequence* known_steps) {
   const RuleSet only_compare = RuleSet::comparing_only(context_.model());
-  const SerialOracle::Runner run_serially = [&](const model::Sequence& steps,
-                                                const SerialPlan& plan) {
+  const SerialOracle::Runner run_serially = [&](const model::Sequence& steps, SerialPlan plan) {
+    plan.pause_between += rules.time_to_serialise();
+    plan.pause_after += rules.time_to_serialise();
     Script script(steps);
     const RunOptions serial_options{.replay = true, .alone = false};
     Execution execution(context_, target_, *transport_, only_compare, serial_options, &plan);
@@ -107,7 +108,7 @@ Trace Executor::run_once(StepSource& source, const RuleSet& rules, const RunOpti
     SerialOracle& oracle = ahead && same_calls(steps, *known_steps) ? *ahead : after;
     for (const model::Rule* rule : group.rules) {
       if (trace.find_break(*rule) != nullptr || trace.health != app::Health::up) continue;
-      auto judgement = oracle.judge(group, trace.steps[group.step], milliseconds(rule->settle_ms));
+      auto judgement = oracle.judge(group, trace.steps[group.step]);
       if (judgement.checked) ++trace.checks[rule];
       if (!judgement.broken) continue;
       judgement.broken->rule = rule;
@@ -116,6 +117,14 @@ Trace Executor::run_once(StepSource& source, const RuleSet& rules, const RunOpti
   }
   if (!options.alone) trace.unsettled_fields = execution.unstable().list_for(Builtin::serializable);
   return trace;
+}
+
+bool Executor::is_broken_already(const RuleSet& state_rules) {
+  const RunOptions options;
+  get_ready(options);
+  return !Execution(context_, target_, *transport_, state_rules, options)
+              .look_only()
+              .breaks.empty();
 }
 
 void Executor::try_set_ups() {

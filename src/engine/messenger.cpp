@@ -152,6 +152,10 @@ Reply Messenger::receive_as_actor(const Outgoing& outgoing, http::Response respo
     Session& session = *sessions_.at(outgoing.actor);
     const std::lock_guard lock(session.mutex);
     keep_cookies(session.identity, response.headers);
+  } else if (model::lookup(response.headers, "set-cookie") != nullptr) {
+    // Nobody keeps it, but it is a secret all the same.
+    Identity nobody;
+    keep_cookies(nobody, response.headers);
   }
   return receive(outgoing, std::move(response), first_non_2xx);
 }
@@ -185,7 +189,7 @@ void Messenger::keep_cookies(Identity& identity, const http::Headers& headers) {
   Value::Map cookies;
   for (const auto& [name, value] : identity.jar.cookies()) {
     const Value* known = identity.cookies.find(name);
-    if (known == nullptr || known->as_text() != value) context_.secrets.add(value);
+    if (known == nullptr || known->as_text() != value) context_.add_secret(value);
     cookies.emplace_back(name, value);
   }
   identity.cookies = std::move(cookies);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "messenger.h"
-#include "rook/value/json.h"
+
 #include "wire_request.h"
 
 // The part of Messenger that signs actors in.
@@ -91,7 +91,7 @@ void Messenger::remember_secret_fields(const model::Role& role, const Value& cap
       return uses_actor_field(header.second, field.first);
     };
     if (sounds_secret(field.first) || std::ranges::any_of(role.headers, uses_it)) {
-      context_.secrets.add(to_plain_text(field.second));
+      context_.add_secret(field.second);
     }
   }
 }
@@ -105,7 +105,7 @@ void Messenger::remember_encoded_headers(const model::ActorId& id, const Identit
     scope.bind("cookies", identity.cookies);
     try {
       const std::string value = header.render(scope);
-      context_.secrets.add(value.substr(value.rfind(' ') + 1));
+      context_.add_secret(value.substr(value.rfind(' ') + 1));
     } catch (const Error&) {
       // The first request that carries the header reports this, with its position.
       continue;

@@ -162,7 +162,9 @@ void Referee::check_readings(const Moment& moment) {
 
     const auto deadline = Clock::now() + milliseconds(rule->settle_ms);
     milliseconds pause(1);
-    bool may_settle = rule->settle_ms > 0;
+    // An error that outlasted one wait is a mistake in the rule, and would outlast every other.
+    bool may_settle =
+        rule->settle_ms > 0 && std::ranges::count(trace_.rule_errors, rule, &RuleError::rule) == 0;
     while (may_settle && (judgement.broken || judgement.error)) {
       sleep_for(pause);
       pause = std::min(pause * 2, milliseconds(50));

@@ -25,13 +25,21 @@ bool is_same_in_any_order(const expr::Reference& reference) {
 
 }  // namespace
 
+bool compares_with_past(const model::Rule& rule) {
+  const auto is_before = [](const expr::Reference& reference) {
+    return reference.path[0] == "before";
+  };
+  return (rule.builtin && rule.builtin != model::Builtin::no_server_error) ||
+         std::ranges::any_of(rule.references(), is_before);
+}
+
 RuleSet::RuleSet(const model::Model& model, std::vector<const model::Rule*> rules)
     : rules_(std::move(rules)) {
   std::vector<Path> paths;
   for (const model::Rule* rule : rules_) {
     const auto references = rule->references();
     if (std::ranges::all_of(references, is_same_in_any_order)) fit_for_groups_.push_back(rule);
-    if (rule->builtin && rule->builtin != model::Builtin::no_server_error) looks_back_ = true;
+    looks_back_ = looks_back_ || compares_with_past(*rule);
     for (const auto& reference : references) {
       paths.push_back(reference.path);
     }
@@ -39,7 +47,6 @@ RuleSet::RuleSet(const model::Model& model, std::vector<const model::Rule*> rule
   for (const Path& path : paths) {
     uses_all_ = uses_all_ || reaches(path, "all");
     uses_history_ = uses_history_ || path[0] == "history";
-    looks_back_ = looks_back_ || path[0] == "before";
   }
   for (const auto& reader : model.readers) {
     const auto uses_reader = [&](const Path& path) { return reaches(path, "state", reader.name); };
@@ -58,6 +65,14 @@ RuleSet RuleSet::comparing_only(const model::Model& model) {
 bool RuleSet::has(model::Builtin builtin) const {
   return std::ranges::any_of(rules_,
                              [&](const model::Rule* rule) { return rule->builtin == builtin; });
+}
+
+std::chrono::milliseconds RuleSet::time_to_serialise() const {
+  int longest = 0;
+  for (const model::Rule* rule : rules_) {
+    if (rule->builtin == model::Builtin::serializable) longest = std::max(longest, rule->settle_ms);
+  }
+  return std::chrono::milliseconds(longest);
 }
 
 bool RuleSet::fits_groups(const model::Rule& rule) const {

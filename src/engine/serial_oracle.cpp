@@ -220,16 +220,14 @@ bool SerialOracle::matches_any(const GroupOutcome& group) const {
   return false;
 }
 
-SerialOracle::Judgement SerialOracle::judge(const GroupOutcome& group, const StepRecord& record,
-                                            std::chrono::milliseconds settle) {
+SerialOracle::Judgement SerialOracle::judge(const GroupOutcome& group, const StepRecord& record) {
   if (matches_any(group)) return {.checked = true};
   const auto orders = distinct_orders(group, record);
 
   // A second run of an order shows which fields differ anyway. The pauses give a timer in the app
   // the chance that it had during the group, before the members and between them.
   const auto pause = group.age + std::chrono::milliseconds(1);
-  const std::vector<SerialPlan> rounds{
-      {}, {.pause_before = pause}, {.pause_between = pause, .pause_after = settle}};
+  const std::vector<SerialPlan> rounds{{}, {.pause_before = pause}, {.pause_between = pause}};
   for (SerialPlan plan : rounds) {
     plan.step = steps_.size() - 1;
     for (const Order& order : orders) {

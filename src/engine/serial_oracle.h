@@ -29,8 +29,7 @@ class SerialOracle {
   // Runs the listed order ahead of the group, so that a clock that ticks around the group's own run
   // differs between two serial runs too.
   void run_ahead();
-  Judgement judge(const GroupOutcome& group, const StepRecord& record,
-                  std::chrono::milliseconds settle);
+  Judgement judge(const GroupOutcome& group, const StepRecord& record);
 
  private:
   using Order = std::vector<std::size_t>;

@@ -73,27 +73,42 @@ class Prover {
   Proof run() {
     const model::Sequence found = suspect_.trace.sequence(suspect_.broken.step);
     Proof proof{.steps_before = engine::count_steps(found)};
+    if (repetition_->is_stuck_broken()) {
+      // Nothing can be tried again. Only a rule that held for a step is known to have been broken
+      // by one.
+      if (suspect_.broken.step == 0) return proof;
+      keep(suspect_.trace);
+      return proven(proof);
+    }
     // Shrinking can slip from a real change to one that a job makes. That field is then learned,
     // and the break as it was found gets another hearing.
     for (int hearing = 0; hearing < 3; ++hearing) {
       const Count confirmed = confirm(found);
       if (!confirmed.first_broken) {
-        proof.ruling =
-            hearing > 0 || has_innocent_cause() ? Ruling::dismissed : Ruling::not_reproduced;
+        if (hearing > 0 || has_innocent_cause()) proof.ruling = Ruling::dismissed;
         return proof;
       }
       keep(*confirmed.first_broken);
-      if (shrink_and_count(confirmed)) {
-        proof.ruling = Ruling::proven;
-        proof.counterexample = describe_best();
-        proof.seconds_to_minimal = seconds_to_minimal_;
-        return proof;
-      }
+      if (shrink_and_count(confirmed)) return proven(proof);
     }
     return proof;
   }
 
  private:
+  Proof proven(Proof proof) const {
+    proof.ruling = Ruling::proven;
+    proof.counterexample = describe_best();
+    proof.seconds_to_minimal = seconds_to_minimal_;
+    return proof;
+  }
+
+  // The search did not wait for the past to settle, so what it saw may have been an earlier step's
+  // work.
+  bool saw_unsettled_past() const {
+    return rule_.settle_ms > 0 && rule_.builtin != model::Builtin::serializable &&
+           engine::compares_with_past(rule_);
+  }
+
   const engine::Break& best_break() const { return *best_.find_break(rule_); }
   model::Sequence best_steps() const { return best_.sequence(best_break().step); }
 
@@ -106,6 +121,7 @@ class Prover {
   Count confirm(const model::Sequence& steps) {
     int most_runs = races(steps) ? 40 : 10;
     if (timed_out(suspect_.trace)) most_runs = 2;
+    if (saw_unsettled_past()) most_runs = races(steps) ? 3 : 1;
     if (suspect_.options.linger.count() > 0) {
       // Most crashes come before the reply, and then nothing has to wait for one after it.
       if (Count count = repetition_->until_broken(steps, 1); count.first_broken) return count;
@@ -116,11 +132,15 @@ class Prover {
            repetition_->is_drift(*count.first_broken, *count.first_broken->find_break(rule_))) {
       count = repetition_->until_broken(steps, most_runs);
     }
-    return count;
+    // Chance is the likelier reason why a race or a changed field does not come back.
+    const bool may_be_used_up =
+        !races(steps) && suspect_.broken.differences.empty() && !saw_unsettled_past();
+    return count.first_broken || !may_be_used_up ? count : repetition_->try_emptied(steps);
   }
 
   // For a difference that never came back: a slow clock, or a job that runs now and then.
   bool has_innocent_cause() {
+    if (saw_unsettled_past()) return true;
     const auto& differences = suspect_.broken.differences;
     if (differences.empty()) return false;
     const auto is_a_time = [](const engine::Difference& difference) {
@@ -144,8 +164,8 @@ class Prover {
       do {
         shrink(shrinking);
         if (interrupted()) return true;
-        if (!count_replays()) return false;
-      } while (raise_tries(shrinking, count_));
+        if (!count_replays(shrinking)) return false;
+      } while (is_minimal_ && raise_tries(shrinking, count_));
     } catch (const Interrupted&) {
       is_minimal_ = false;
     } catch (const Error&) {
@@ -181,9 +201,15 @@ class Prover {
     seconds_to_minimal_ = seconds_since(started_);
   }
 
-  bool count_replays() {
+  bool count_replays(const shrink::Settings& shrinking) {
     model::Sequence steps = best_steps();
     Count count = repetition_->count(steps, settings_.replays);
+    if (!races(steps) && count.broken == 0 && repetition_->try_emptied(steps).broken > 0) {
+      // The app ran dry while shrinking, which made good candidates look bad.
+      shrink(shrinking);
+      steps = best_steps();
+      count = repetition_->count(steps, settings_.replays);
+    }
     if (races(steps) && count.rate() < 0.9) {
       // The count that is reported is a fresh one, not the luckiest of those that were compared.
       steps = surest_timing(steps, count.rate());
@@ -195,7 +221,12 @@ class Prover {
       count = repetition_->until_broken(steps, 20 * settings_.replays);
       count.runs += missed;
     }
-    if (!count.first_broken) return false;
+    if (!count.first_broken) {
+      // It was seen alone, so it stands, with the one run that showed it.
+      count_ = {.runs = count.runs + 1, .broken = 1};
+      is_minimal_ = false;
+      return true;
+    }
     best_ = std::move(*count.first_broken);
     count_ = {.runs = count.runs, .broken = count.broken};
     return true;

@@ -6,7 +6,37 @@ namespace rook::evidence {
 
 using std::chrono::milliseconds;
 
+// A rule about `state` sees what earlier runs left, so after one break any step would seem to break
+// it.
+bool Repetition::may_stay_broken() const {
+  return rule_.kind == model::RuleKind::state && !rules_.state_readers().empty() &&
+         !executor_.context().model().app.has_reset() && !is_broken_when_empty_;
+}
+
+bool Repetition::is_stuck_broken() {
+  return may_stay_broken() && !executor_.target().instance().can_restart() &&
+         executor_.is_broken_already(rules_);
+}
+
+Repetition::Count Repetition::try_emptied(const model::Sequence& steps) {
+  if (empties_app_ || !executor_.target().instance().can_restart() ||
+      executor_.context().model().app.has_reset())
+    return {};
+  empties_app_ = true;
+  Count count = until_broken(steps, 1);
+  empties_app_ = count.broken > 0;
+  return count;
+}
+
 engine::Trace Repetition::once(const model::Sequence& steps) {
+  engine::Target& target = executor_.target();
+  if (empties_app_) {
+    target.restart(true);
+  } else if (may_stay_broken() && target.instance().can_restart() &&
+             executor_.is_broken_already(rules_)) {
+    target.restart(true);
+    is_broken_when_empty_ = executor_.is_broken_already(rules_);
+  }
   return executor_.run(steps, rules_, options_);
 }
 

@@ -15,7 +15,9 @@ class Repetition {
       : executor_(executor),
         rule_(rule),
         rules_(executor.context().model(), {&rule}),
-        options_(options) {}
+        options_(options) {
+    options_.settles_the_past = true;
+  }
 
   struct Count {
     int runs = 0;
@@ -26,6 +28,12 @@ class Repetition {
   };
 
   using Observer = std::function<void(const engine::Trace&)>;
+
+  // Whether the rule is false before any step, on an app that cannot be emptied.
+  bool is_stuck_broken();
+  // Runs the steps on an emptied app. If they break the rule only there, as when the bug uses up
+  // data that the app starts with, every later run gets an emptied app too.
+  Count try_emptied(const model::Sequence& steps);
 
   engine::Trace once(const model::Sequence& steps);
   Count until_broken(const model::Sequence& steps, int most_runs);
@@ -38,10 +46,14 @@ class Repetition {
                 std::chrono::milliseconds at_least = {});
 
  private:
+  bool may_stay_broken() const;
+
   engine::Executor& executor_;
   const model::Rule& rule_;
   engine::RuleSet rules_;
   engine::RunOptions options_;
+  bool empties_app_ = false;
+  bool is_broken_when_empty_ = false;
 };
 
 // Long enough to see a clock tick, or a job that runs every second or two.

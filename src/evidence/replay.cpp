@@ -33,6 +33,7 @@ class Findings {
   void observe(const engine::Trace& trace) {
     if (!shown) shown = describe_steps(trace, SIZE_MAX, secrets_);
     if (!doubt) doubt = find_doubt(trace);
+    was_checked = was_checked || trace.checks.contains(&stored_.rule);
     note_refusals(trace);
   }
 
@@ -40,6 +41,7 @@ class Findings {
   std::optional<Error> doubt;
   std::optional<std::size_t> refused_step;
   bool needs_search = false;
+  bool was_checked = false;
 
  private:
   std::optional<Error> find_doubt(const engine::Trace& trace) const {
@@ -115,6 +117,10 @@ std::optional<Error> find_doubt(const search::Result& result, const Counterexamp
                              counted(result.effort.sequences, "sequence")),
                  "The rule holds only because the feature is off. If that is meant, delete this "
                  "counterexample.");
+  }
+  if (rule.checks == 0 && !stored.rule.when) {
+    return Error("the rule was never checked, in the replays or around them",
+                 "The model may have lost a reader or a fault that the rule needs.");
   }
   return std::nullopt;
 }
@@ -206,7 +212,9 @@ Replay replay(engine::Context& context, engine::Target& target, const Counterexa
   replay.seen = findings.shown.value_or(Counterexample{});
   replay.refused_step = findings.refused_step;
   replay.reason = findings.doubt;
-  if (!replay.reason && findings.needs_search && settings.searches_around) {
+  // A fix may well make `when` false, but a rule without one has to have been put to the test.
+  const bool needs_search = findings.needs_search || (!findings.was_checked && !stored.rule.when);
+  if (!replay.reason && needs_search && settings.searches_around) {
     search_around(context, target, stored, settings.workers, replay);
   }
   if (replay.reason) replay.verdict = Verdict::proves_nothing;

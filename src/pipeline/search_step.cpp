@@ -66,11 +66,19 @@ void SearchStep::choose_rules(const std::vector<std::string>& ids) {
     const bool is_wanted = ids.empty() || std::ranges::count(ids, rule.id) > 0;
     if (rule.status != RuleStatus::approved || !is_wanted) continue;
     if (rule.builtin == model::Builtin::durable && !project_.starts_app()) {
+      needs_restarts_ = true;
       tell(Notice{fmt::format("rule '{}' is skipped: it needs a restart", rule.id)});
       continue;
     }
     outcome_.rules.back().status = RuleOutcome::Status::unchecked;
     rules_.push_back(&rule);
+  }
+  const bool reads_entities = std::ranges::any_of(model.readers, &model::Reader::reads_entity);
+  if (!reads_entities &&
+      std::ranges::count(rules_, model::Builtin::serializable, &model::Rule::builtin) > 0) {
+    tell(
+        Notice{"no entity has a reader under `state`, so `serializable` compares only which "
+               "requests were accepted and what they captured"});
   }
   if (project_.starts_app()) return;
   if (model.search.restart_fault) {
@@ -109,6 +117,10 @@ void SearchStep::tell(const Event& event) {
 
 RunOutcome SearchStep::run(bool app_is_open) {
   try {
+    if (rules_.empty() && needs_restarts_) {
+      throw Error("every approved rule needs a restart, so none can be checked under --base-url",
+                  "Leave out --base-url, so that rook starts the app from `app.start`.");
+    }
     if (rules_.empty()) {
       throw Error("there is no approved rule to check",
                   fmt::format("Add one under `rules` in {}, or set `status: approved` on one.",

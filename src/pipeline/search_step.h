@@ -27,6 +27,7 @@ class SearchStep {
   Project& project_;
   const Listener& listener_;
   std::vector<const model::Rule*> rules_;
+  bool needs_restarts_ = false;  // A rule was skipped for want of them.
   search::Settings settings_;
   RunOutcome outcome_;
 };

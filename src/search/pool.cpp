@@ -145,7 +145,11 @@ void Pool::run_next(Lane& lane, std::unique_lock<std::mutex>& lock) {
   lane.spare_executors.push_back(std::move(executor));
   const std::size_t index = finished.plan.index;
   const auto& stop = finished.trace.stop;
-  if (is_paused_ && stop && stop->cause == engine::Stop::Cause::cancelled) {
+  // Starting over would find any other break again, but not one that took luck.
+  const bool caught_a_race =
+      !finished.trace.breaks.empty() &&
+      engine::has_step(finished.trace.sequence(), model::Step::Kind::parallel);
+  if (is_paused_ && stop && stop->cause == engine::Stop::Cause::cancelled && !caught_a_race) {
     waiting_.emplace(index, std::move(finished.plan));
   } else {
     finished_.emplace(index, std::move(finished));

@@ -24,6 +24,9 @@ class Context {
     return std::chrono::milliseconds(model_.search.timeout_ms);
   }
 
+  // Remembers every text and number in the value, as it is and as a URL or JSON would spell it.
+  void add_secret(const Value& secret);
+
   Secrets secrets;
   UnstableFields unstable;
   std::atomic<std::uint64_t> requests = 0;

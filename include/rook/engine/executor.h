@@ -21,6 +21,9 @@ struct RunOptions {
   bool alone = true;
   // How long to wait after the last step for a crash that follows the reply.
   std::chrono::milliseconds linger{};
+  // A rule with `settle_ms` that compares with the past first gives the past that long to settle.
+  // That is too slow for a search, which may therefore see breaks that are none.
+  bool settles_the_past = false;
   // Looked at between steps.
   const std::atomic<bool>* cancelled = nullptr;
 };
@@ -35,6 +38,9 @@ class Executor {
 
   Trace run(StepSource& source, const RuleSet& rules, const RunOptions& options = {});
   Trace run(const model::Sequence& sequence, const RuleSet& rules, const RunOptions& options = {});
+
+  // Whether a state rule is false before any step, as it may stay once it has been broken.
+  bool is_broken_already(const RuleSet& state_rules);
 
   // Sets up one actor of each role that the model uses. Throws Error, naming the role, the request
   // and the status.

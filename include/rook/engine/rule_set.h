@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ class RuleSet {
   // Whether any of them compares what a step left with what it found.
   bool looks_back() const { return looks_back_; }
   bool has(model::Builtin builtin) const;
+  // How long each request of a group, or of a serial order, gets to take effect.
+  std::chrono::milliseconds time_to_serialise() const;
   // Whether a step rule means the same for a group's member, whatever the others did.
   bool fits_groups(const model::Rule& rule) const;
 
@@ -33,5 +36,8 @@ class RuleSet {
   bool uses_history_ = false;
   bool looks_back_ = false;
 };
+
+// Whether a rule sets what a step left against what it found.
+bool compares_with_past(const model::Rule& rule);
 
 }  // namespace rook::engine
