@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
+#include <array>
 
 #include "rook/engine/executor.h"
 #include "rook/value/json.h"
@@ -138,11 +138,10 @@ std::string show_leaf(const std::optional<Value>& leaf) {
 
 bool looks_like_time(const Value& value) {
   if (value.is_number()) {
-    double seconds = value.as_number().to_double();
-    while (seconds > 1e11) {
-      seconds /= 1000;
-    }
-    return seconds > 1e9 && seconds < 5e9;
+    const double count = value.as_number().to_double();
+    constexpr std::array per_second{1.0, 1e3, 1e6, 1e9};
+    return std::ranges::any_of(
+        per_second, [&](double scale) { return count > 1e9 * scale && count < 5e9 * scale; });
   }
   if (!value.is_text()) return false;
   const std::string& text = value.as_text();

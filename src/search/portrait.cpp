@@ -27,6 +27,11 @@ bool names_an_id(std::string_view name) {
          name.ends_with("ID") || name.ends_with("_ids") || name.ends_with("Ids");
 }
 
+// Money is often sent as text. With an exponent it is far more likely a hexadecimal code.
+std::optional<Number> as_amount(const std::string& text) {
+  return text.find_first_of("eE") == std::string::npos ? Number::parse(text) : std::nullopt;
+}
+
 struct Spot {
   Key field = 0;
   int depth = 0;
@@ -59,7 +64,7 @@ class Painter {
       return;
     } else if (value.is_number()) {
       paint_number(spot, value.as_number(), 1);
-    } else if (const auto number = Number::parse(value.as_text())) {
+    } else if (const auto number = as_amount(value.as_text())) {
       paint_number(spot, *number, 1);
     } else {
       paint_text(spot, value.as_text());

@@ -117,7 +117,7 @@ TEST_CASE("times are told from other values") {
   for (const char* time : {"1798200000", "1798200000123", R"("2026-01-31T12:00:00Z")"}) {
     CHECK(looks_like_time(*try_parse_json(time)));
   }
-  for (const char* other : {"500000", "0", R"("paid")", R"("a:b")", "null"}) {
+  for (const char* other : {"500000", "0", R"("3456e412")", R"("paid")", R"("a:b")", "null"}) {
     CHECK_FALSE(looks_like_time(*try_parse_json(other)));
   }
 }
