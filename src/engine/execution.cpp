@@ -228,8 +228,8 @@ void Execution::notice_if_down(std::optional<http::Failure> failure) {
   if (trace_.health == app::Health::dead && !trace_.steps.empty()) referee_.blame_crash(moment());
 }
 
-void Execution::watch(const model::Step& withheld, Clock::time_point deadline,
-                      const std::function<bool()>& is_enough) {
+void Execution::watch(const model::Step& withheld, milliseconds settle,
+                      std::chrono::microseconds patience, const std::function<bool()>& is_enough) {
   // Enough for a list that comes back in a random order to show it.
   constexpr int fewest_readings = 12;
   try {
@@ -239,7 +239,10 @@ void Execution::watch(const model::Step& withheld, Clock::time_point deadline,
         resolve(entity);
       }
     }
-    if (!readings_.are_current()) readings_.read_all();
+    // What the steps set going is their work, and no drift.
+    sleep_for(settle);
+    if (settle.count() > 0 || !readings_.are_current()) readings_.read_all();
+    const auto deadline = Clock::now() + patience;
     bool is_last = false;
     for (int reading = 1; !is_last && !is_enough(); ++reading) {
       if (reading > fewest_readings)

@@ -44,9 +44,9 @@ class Execution : public Situation {
   // Reads, and checks the state rules, with no step.
   Trace look_only();
   // After `run`: sets up the actors of a step without running it, then reads again and again and
-  // learns what changes, until `is_enough` or the deadline.
-  void watch(const model::Step& withheld, Clock::time_point deadline,
-             const std::function<bool()>& is_enough);
+  // learns what changes, until `is_enough` or `patience` ends.
+  void watch(const model::Step& withheld, std::chrono::milliseconds settle,
+             std::chrono::microseconds patience, const std::function<bool()>& is_enough);
 
   std::vector<GroupOutcome>& groups() { return groups_; }
   UnstableFields& unstable() { return options_.alone ? context_.unstable : own_unstable_; }

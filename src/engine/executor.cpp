@@ -184,9 +184,7 @@ bool Executor::explained_by_drift(const model::Sequence& sequence, const Break& 
     Script script(steps);
     Execution control(context_, target_, *transport_, no_rules, options);
     if (control.run(script).stop) continue;
-    // What the steps set going is their work, and no drift.
-    sleep_for(milliseconds(broken.rule->settle_ms));
-    control.watch(*end, Clock::now() + patience, is_explained);
+    control.watch(*end, milliseconds(broken.rule->settle_ms), patience, is_explained);
   }
   return is_explained();
 }
