@@ -137,8 +137,8 @@ model::Sequence Corpus::pick(Random& random) {
     // Short ways come about by themselves, and one that fills the sequence leaves no room to go on.
     const double filled = static_cast<double>(cell.length) / max_steps_;
     const double room = std::max(0.1, 1 - filled * filled * filled * filled);
-    const auto visits = static_cast<double>(5 + cell.hits + cell.picks / 2);
-    weights.push_back(room * std::sqrt(filled) / visits);
+    const std::size_t visits = 5 + cell.hits + cell.picks / 2;
+    weights.push_back(room * std::sqrt(filled) / static_cast<double>(visits));
   }
   Cell& chosen = cells[random.weighted(weights)];
   ++chosen.picks;
