@@ -7,6 +7,7 @@
 #include <string>
 
 #include "rook/app/instance.h"
+#include "rook/app/sandbox.h"
 #include "rook/app/workspace.h"
 #include "rook/support/process.h"
 #include "rook/support/secrets.h"
@@ -21,6 +22,7 @@ struct Recipe {
   std::string ready_path;  // With base_path.
   std::chrono::seconds start_timeout{60};
   Environment env;
+  Sandbox sandbox;
 };
 
 // Sets up and starts an app in a workspace. It must outlive its instances. Failures throw Error,

@@ -1,0 +1,1 @@
+#include "rook/agent/agent.h"

@@ -1,0 +1,1 @@
+#include "rook/git/files.h"

@@ -1,0 +1,1 @@
+#include "rook/lawmaker/proposal.h"

@@ -1,0 +1,1 @@
+#include "rook/mapper/mapping.h"

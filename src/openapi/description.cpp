@@ -1,0 +1,1 @@
+#include "rook/openapi/description.h"

@@ -1,0 +1,1 @@
+#include "rook/survey/survey.h"
