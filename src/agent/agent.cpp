@@ -1,1 +1,0 @@
-#include "rook/agent/agent.h"
