@@ -102,7 +102,7 @@ def bench_app(app: str, bug: str = "", **search: object) -> Iterator[Project]:
     model = load_model(app)
     if search:
         model["search"] = {**model.get("search", {}), **search}
-    with project(model, [APPS / app, APPS / "shared"], bug) as copy:
+    with project(model, [APPS / app, APPS / "common"], bug) as copy:
         yield copy
 
 

@@ -1,7 +1,7 @@
 'use strict';
 // Subscriptions and invoices. API keys, a `data` envelope, money as text.
 
-const { App, Sessions, Table, bug, created, ensure, integer } = require('../shared/web.js');
+const { App, Sessions, Table, bug, created, ensure, integer } = require('../common/web.js');
 
 /**
  * @typedef {{id: number}} Merchant
@@ -11,7 +11,7 @@ const { App, Sessions, Table, bug, created, ensure, integer } = require('../shar
  * @typedef {{id: number, merchant: Merchant, subscription: Subscription, status: string,
  *   total: number, paid: number, refunded: number, discounted: boolean, instalments: number[],
  *   declines: number, attemptsLeft: number}} Invoice
- * @typedef {import('../shared/web.js').Request} Request
+ * @typedef {import('../common/web.js').Request} Request
  */
 
 const CHARGE_ATTEMPTS = 6;

@@ -10,14 +10,14 @@ const {
   created,
   ensure,
   text,
-} = require('../shared/web.js');
+} = require('../common/web.js');
 
 /**
  * @typedef {{id: string}} User
  * @typedef {{id: string, owner: User, editors: Set<User>, docs: Set<Doc>}} Folder
  * @typedef {{id: string, owner: User, folderId: string, content: string, tags: string[],
  *   trashed: boolean, views: number, knownEditors: Set<User>}} Doc
- * @typedef {import('../shared/web.js').Request} Request
+ * @typedef {import('../common/web.js').Request} Request
  */
 
 const app = new App();

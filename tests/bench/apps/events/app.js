@@ -11,7 +11,7 @@ const {
   ensure,
   integer,
   text,
-} = require('../shared/web.js');
+} = require('../common/web.js');
 
 /**
  * @typedef {{id: number, organiser: boolean, bookings: number, stamps: number,
@@ -19,7 +19,7 @@ const {
  * @typedef {{id: number, capacity: number, sold: number, onSale: boolean}} Event
  * @typedef {{id: number, event: Event, buyer: User, holder: User, seats: number, tier: string,
  *   refunded: boolean, admitted: boolean}} Ticket
- * @typedef {import('../shared/web.js').Request} Request
+ * @typedef {import('../common/web.js').Request} Request
  */
 
 const STAMPS_PER_VOUCHER = 5;

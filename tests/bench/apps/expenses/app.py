@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from shared.web import Json, Reply, Request, bug, call_service, ensure, route, serve, text
+from common.web import Json, Reply, Request, bug, call_service, ensure, route, serve, text
 
 APPROVALS_NEEDED = 2
 

@@ -1,7 +1,7 @@
 'use strict';
 // A lending library with a queue of holds. Session cookies and form posts.
 
-const { App, Sessions, Table, bug, created, ensure, integer, text } = require('../shared/web.js');
+const { App, Sessions, Table, bug, created, ensure, integer, text } = require('../common/web.js');
 
 /**
  * @typedef {{id: number, librarian: boolean}} User
@@ -12,7 +12,7 @@ const { App, Sessions, Table, bug, created, ensure, integer, text } = require('.
  *   renewals: number, branch: string}} Loan
  * @typedef {{id: number, member: User, book: Book, status: string}} Hold
  * @typedef {{id: number, member: User, book: Book, stars: number}} Review
- * @typedef {import('../shared/web.js').Request} Request
+ * @typedef {import('../common/web.js').Request} Request
  */
 
 const LOAN_DAYS = 14;

@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass
 from decimal import Decimal
 
-from shared.web import Handler, Reply, Request, bug, call_service, ensure, route, serve, text
+from common.web import Handler, Reply, Request, bug, call_service, ensure, route, serve, text
 
 ZERO = Decimal("0.00")
 

@@ -1,14 +1,14 @@
 'use strict';
 // Stock, and orders from draft to return. API keys, a `result` envelope, a running total.
 
-const { App, Sessions, Table, bug, created, ensure, integer } = require('../shared/web.js');
+const { App, Sessions, Table, bug, created, ensure, integer } = require('../common/web.js');
 
 /**
  * @typedef {{id: number, units: number}} Site
  * @typedef {{id: number, site: Site, onHand: number, reserved: number}} Item
  * @typedef {{item: Item, quantity: number}} Line
  * @typedef {{id: number, site: Site, status: string, lines: Line[]}} Order
- * @typedef {import('../shared/web.js').Request} Request
+ * @typedef {import('../common/web.js').Request} Request
  */
 
 const app = new App((result) => ({ success: true, result }));
