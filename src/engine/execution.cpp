@@ -131,11 +131,25 @@ void Execution::run_steps(StepSource& source) {
       if (stopped.stop.cause == Stop::Cause::reading_failed && stopped.exchange) {
         referee_.blame_reader(moment(), *stopped.exchange);
       }
-      source.observe(trace_.steps.back(), world_);
+      finish_step(source);
       throw;
     }
-    source.observe(trace_.steps.back(), world_);
+    finish_step(source);
   }
+}
+
+void Execution::finish_step(StepSource& source) {
+  const StepRecord& record = trace_.steps.back();
+  source.observe(record, world_);
+  if (!options_.keeps_sights) return;
+
+  Sight sight{.entities = {world_.entities().begin(), world_.entities().end()},
+              .state = world_.state()};
+  for (std::size_t member = 0; member < record.exchanges.size(); ++member) {
+    const bool was_answered = record.exchanges[member].failure == http::Failure::none;
+    sight.responses.push_back(was_answered ? sent_[member].response : Value());
+  }
+  trace_.sights.push_back(std::move(sight));
 }
 
 void Execution::run_step(StepRecord record) {

@@ -59,6 +59,7 @@ class Execution : public Situation {
   void reset_app();
   void run_steps(StepSource& source);
   void run_step(StepRecord record);
+  void finish_step(StepSource& source);
   void stop(const Stopped& stopped);
   void notice_if_down(std::optional<http::Failure> failure);
   Moment moment() const { return {trace_.steps.back(), sent_, before_}; }

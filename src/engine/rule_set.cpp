@@ -62,6 +62,14 @@ RuleSet RuleSet::comparing_only(const model::Model& model) {
   return rules;
 }
 
+RuleSet RuleSet::reading_everything(const model::Model& model) {
+  RuleSet rules = comparing_only(model);
+  for (const auto& reader : model.readers) {
+    if (!reader.reads_entity) rules.state_readers_.push_back(&reader);
+  }
+  return rules;
+}
+
 bool RuleSet::has(model::Builtin builtin) const {
   return std::ranges::any_of(rules_,
                              [&](const model::Rule* rule) { return rule->builtin == builtin; });

@@ -33,6 +33,7 @@ Planner::Planner(const model::Model& model, const std::vector<const model::Rule*
       guidance_(settings.guidance),
       max_steps_(static_cast<std::size_t>(model.search.max_steps)),
       can_restart_(can_restart),
+      plans_restarts_(can_restart && model.search.restart_fault),
       checks_durability_(std::ranges::count(rules, model::Builtin::durable, &model::Rule::builtin) >
                          0),
       knowledge_(rules),
@@ -141,7 +142,7 @@ std::vector<Slot> Planner::vary_starting_point(Random& random) const {
 }
 
 std::optional<std::vector<Slot>> Planner::plan_restart(std::size_t index, Random& random) {
-  if (!can_restart_ || !model_.search.restart_fault || max_steps_ < 2) return std::nullopt;
+  if (!plans_restarts_ || max_steps_ < 2) return std::nullopt;
   // A restart costs as much as many sequences, so it follows what is new, and is otherwise rare.
   const std::size_t eager_period = checks_durability_ ? 4 : 16;
   if (index % eager_period != eager_period - 1) return std::nullopt;

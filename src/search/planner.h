@@ -20,6 +20,9 @@ class Planner {
   // How many sequences may be under way. Few at first, when each has much to teach the next.
   static std::size_t lookahead(std::size_t index);
 
+  // From now on, only starting points hold a `restart`.
+  void avoid_restarts() { plans_restarts_ = false; }
+
   Plan plan(std::size_t index);
   void learn(std::size_t index, const engine::Trace& trace, const std::vector<Lesson>& lessons);
 
@@ -38,6 +41,7 @@ class Planner {
   const Guidance& guidance_;
   std::size_t max_steps_;
   bool can_restart_;
+  bool plans_restarts_;
   bool checks_durability_;
 
   Knowledge knowledge_;

@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "common/fake_shop.h"
+#include "rook/search/recording.h"
 
 namespace rook::search {
 namespace {
@@ -84,6 +85,45 @@ TEST_CASE("a rule that never evaluates ends the search early") {
   const Hunt found = hunt(rig, "misspelt", {.sequences = 100000});
   CHECK(found.result.rules.front().error.has_value());
   CHECK(found.result.effort.sequences < 100);
+}
+
+TEST_CASE("a recording keeps what was seen after each step") {
+  ShopRig rig;
+  const Settings settings{
+      .sequences = 30, .seconds = 600, .starting_points = {test::buy_and_refund(10, {4, 7})}};
+  const auto recordings = record(rig.context, rig.target, settings);
+  REQUIRE(recordings.size() == 30);
+  const auto& steps = recordings.front().steps;
+  REQUIRE(steps.size() == 4);
+  CHECK(*steps[1].entities.back().value.find("refunded") == Value(0));
+  CHECK(*steps[2].entities.back().value.find("refunded") == Value(4));
+  CHECK(*steps[3].responses.front().find("status") == Value(400));
+}
+
+TEST_CASE("a recording reads all of `state`, and goes on after a capture that fails") {
+  const model::Model model = model::parse_model({"shop.yaml", R"(
+actions:
+  create:
+    request: POST /products/0/5
+    capture: {product: {id: response.body.id}}
+  buy:
+    requires: {product: product}
+    request: POST /buy/{{ product.id }}/1
+    capture: {order: {id: response.body.misspelt}}
+state:
+  latest:
+    request: GET /products/0/1
+rules:
+  - {id: counted, text: t, kind: state, scope: global, check: state.latest.id >= 0}
+)"});
+  engine::Context context(model, {}, false);
+  engine::Target target(std::make_unique<test::FakeShop>(test::FakeShop::Bugs{}));
+  const auto recordings = record(context, target, {.sequences = 20, .seconds = 600});
+  REQUIRE(recordings.size() == 20);
+  CHECK(recordings.front().steps.at(0).state.find("latest") != nullptr);
+  CHECK(std::ranges::any_of(recordings, [](const Recording& recording) {
+    return recording.stop && recording.stop->cause == engine::Stop::Cause::model_error;
+  }));
 }
 
 TEST_CASE("guidance is parsed") {

@@ -24,6 +24,7 @@ struct RunOptions {
   // A rule with `settle_ms` that compares with the past first gives the past that long to settle.
   // That is too slow for a search, which may therefore see breaks that are none.
   bool settles_the_past = false;
+  bool keeps_sights = false;
   // Looked at between steps.
   const std::atomic<bool>* cancelled = nullptr;
 };

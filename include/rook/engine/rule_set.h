@@ -14,6 +14,8 @@ class RuleSet {
   RuleSet(const model::Model& model, std::vector<const model::Rule*> rules);
   // No rules, but readings as current as a builtin needs them.
   static RuleSet comparing_only(const model::Model& model);
+  // Likewise, with every reader behind `state`.
+  static RuleSet reading_everything(const model::Model& model);
 
   const std::vector<const model::Rule*>& rules() const { return rules_; }
   // The readers behind `state` that these rules use.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "rook/app/instance.h"
+#include "rook/engine/world.h"
 #include "rook/http/message.h"
 #include "rook/model/model.h"
 
@@ -37,6 +38,13 @@ struct StepRecord {
 
   bool any(Outcome outcome) const;
   bool all(Outcome outcome) const;
+};
+
+// All that was known after a step.
+struct Sight {
+  std::vector<Value> responses;  // One for each exchange; null if there was no reply.
+  std::vector<Entity> entities;
+  Value state;
 };
 
 // One leaf of an entity with two different values. A missing leaf is empty.
@@ -92,6 +100,7 @@ enum class Verdict : std::uint8_t { held, broken, rule_error, inconclusive };
 
 struct Trace {
   std::vector<StepRecord> steps;
+  std::vector<Sight> sights;           // One for each step, if the run was asked to keep them.
   std::vector<Break> breaks;           // The first for each rule.
   std::vector<RuleError> rule_errors;  // Likewise.
   std::map<const model::Rule*, std::size_t> checks;
