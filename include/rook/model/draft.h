@@ -120,8 +120,8 @@ std::string write_model(const Draft& draft);
 Model load_draft(const Draft& draft);
 
 // The text of an existing model with the draft's parts added: the `app` keys, roles, actions,
-// readers, rules, scenarios and faults that it lacks. Its comments and order are kept. Throws Error
-// if its layout has no place for them.
+// readers, rules, scenarios and faults that it lacks. An action that it has can only gain a
+// `weight: 0`. Its comments and order are kept. Throws Error if its layout has no place for them.
 std::string add_to_model(const SourceFile& existing, const Draft& additions);
 
 // A template that stands for exactly this text, even if it holds `{{`.

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "names/declared.h"
+#include "rook/model/draft.h"
 #include "rook/support/text.h"
 #include "sections/values.h"
 
@@ -16,11 +17,19 @@ constexpr auto bound_names =
     std::to_array<std::string_view>({"env", "unique", "actor", "cookies", "params", "response",
                                      "before", "all", "state", "history", "action"});
 
+bool hides_a_name(std::string_view name) {
+  return expr::is_reserved(name) || std::ranges::count(bound_names, name) != 0;
+}
+
 }  // namespace
+
+bool is_usable_name(std::string_view name) {
+  return expr::is_identifier(name) && !hides_a_name(name) && name != "global";
+}
 
 void check_variable_name(Context& context, const Node& name, std::string_view what) {
   const auto& text = name.text;
-  if (expr::is_reserved(text) || std::ranges::count(bound_names, text) != 0) {
+  if (hides_a_name(text)) {
     context.report(name, fmt::format("the {} '{}' hides a name of the language", what, text),
                    fmt::format("choose another, such as '{}_item'", text));
     context.lose_declarations();
