@@ -49,6 +49,9 @@ struct Schema {
   const Schema* items = nullptr;
   const Schema* additional = nullptr;
   std::vector<const Schema*> alternatives;  // `oneOf` and `anyOf`, without null.
+  // The property that tells the alternatives apart, and its value for each.
+  std::string discriminator;
+  std::vector<std::pair<std::string, const Schema*>> variants;
 
   const Property* find(std::string_view property) const;
 };
@@ -70,7 +73,7 @@ struct Body {
 };
 
 struct Link {
-  std::string operation_id;
+  std::string operation_id;  // Or "GET /path", for an operation that has no id.
   std::vector<std::pair<std::string, std::string>> parameters;  // To runtime expressions.
 };
 
@@ -80,6 +83,7 @@ struct Response {
   const Schema* schema = nullptr;  // Of its JSON body, if it has one.
   std::vector<std::string> headers;
   std::vector<Link> links;
+  std::string media_type;  // Empty if it has no body, or does not say.
 };
 
 struct SecurityScheme {
@@ -90,7 +94,7 @@ struct SecurityScheme {
   std::string description;
   std::string key_name;
   Parameter::Place key_place = Parameter::Place::header;
-  std::string token_url;
+  std::string token_url;  // Of OAuth2. A flow that takes no password is a `bearer`.
 };
 
 struct SecurityNeed {
@@ -111,6 +115,8 @@ struct Operation {
   std::vector<Response> responses;
   std::vector<SecurityNeed> security;  // Of its first alternative that is not anonymous.
   bool allows_anonymous = true;
+  std::vector<SecurityNeed> other_security;  // Of its further alternatives.
+  std::vector<std::string> roles;            // From `x-roles` and the like.
 
   // The first 2xx reply.
   const Response* success() const;
