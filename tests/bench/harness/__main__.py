@@ -8,11 +8,11 @@ from harness import markdown
 from harness.catalog import ROOT, load_bugs
 from harness.jobs import available_cores
 from harness.options import TOOLS, Options
-from harness.suites import ablation, bugs, guidance, memory, rate, twins, witnesses
+from harness.suites import ablation, bugs, guidance, memory, rate, twins, witnesses, zero_setup
 
 _SUITES = {
     suite.__name__.rpartition(".")[2]: suite
-    for suite in (witnesses, bugs, guidance, ablation, twins, rate, memory)
+    for suite in (witnesses, bugs, guidance, ablation, twins, rate, memory, zero_setup)
 }
 
 
@@ -48,6 +48,14 @@ def _parser() -> argparse.ArgumentParser:
         help="for a run of `guidance` or `ablation` (default: 10)",
     )
     add(
+        "--search-seconds",
+        type=_positive,
+        default=10,
+        metavar="SECONDS",
+        help="for a search of `zero_setup` (default: 10)",
+    )
+    add("--only", choices=("bugs", "twins"), help="only these runs, in `zero_setup`")
+    add(
         "--results",
         type=Path,
         default=ROOT / "build/bench",
@@ -80,6 +88,8 @@ def _options(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> 
         tools=arguments.tools,
         shrink_cap_seconds=arguments.shrink_cap,
         guidance_cap_seconds=arguments.guidance_cap,
+        search_seconds=arguments.search_seconds,
+        only=arguments.only,
         results=arguments.results,
     )
 

@@ -17,4 +17,6 @@ class Options:
     tools: list[str]
     shrink_cap_seconds: int
     guidance_cap_seconds: int
+    search_seconds: int
+    only: str | None
     results: Path
