@@ -24,6 +24,7 @@ rook_module(http USES support LIBRARIES ${HTTP_PARSER} PkgConfig::httplib ZLIB::
 rook_module(git USES support LIBRARIES PkgConfig::git2)
 rook_module(model USES expr LIBRARIES PkgConfig::yaml_cpp)
 rook_module(app USES http)
+rook_embed(app scripts)
 rook_module(engine USES app model)
 rook_module(shrink USES engine)
 rook_module(search USES engine)

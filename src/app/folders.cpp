@@ -7,7 +7,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
+#include <cstring>
 
+#include "rook/support/descriptor.h"
 #include "rook/support/error.h"
 #include "rook/support/interrupt.h"
 
@@ -99,6 +102,33 @@ bool is_within(const fs::path& path, const fs::path& folder) {
 
 void copy_repo(const fs::path& repo, const fs::path& copy, const std::vector<fs::path>& left_out) {
   RepoCopier{repo, copy, left_out}.copy_children(repo, copy);
+}
+
+void write_beneath(const fs::path& root, const fs::path& relative, std::string_view content) {
+  const auto cannot_write = [&](std::string_view cause) {
+    return Error(fmt::format("cannot write {}: {}", (root / relative).string(), cause));
+  };
+  if (relative.is_absolute() || std::ranges::count(relative, fs::path("..")) > 0) {
+    throw cannot_write("it is outside the workspace");
+  }
+  constexpr int as_folder = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
+  Descriptor folder(::open(root.c_str(), as_folder));
+  for (const auto& name : relative.parent_path()) {
+    ::unlinkat(folder.get(), name.c_str(), 0);  // Leaves a real folder alone.
+    ::mkdirat(folder.get(), name.c_str(), 0777);
+    folder = Descriptor(::openat(folder.get(), name.c_str(), as_folder));
+    if (!folder) throw cannot_write(std::strerror(errno));
+  }
+  const auto name = relative.filename();
+  ::unlinkat(folder.get(), name.c_str(), 0);
+  const Descriptor file(
+      ::openat(folder.get(), name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!file) throw cannot_write(std::strerror(errno));
+  while (!content.empty()) {
+    const auto written = ::write(file.get(), content.data(), content.size());
+    if (written < 0) throw cannot_write(std::strerror(errno));
+    content.remove_prefix(static_cast<std::size_t>(written));
+  }
 }
 
 bool remove_tree(const fs::path& folder) {

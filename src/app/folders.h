@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 #include <vector>
 
 namespace rook::app {
@@ -12,6 +13,11 @@ bool is_within(const std::filesystem::path& path, const std::filesystem::path& f
 // unreadable or no file, folder or link. All paths are canonical. Throws Error and Interrupted.
 void copy_repo(const std::filesystem::path& repo, const std::filesystem::path& copy,
                const std::vector<std::filesystem::path>& left_out);
+
+// Writes `root`/`relative` and follows no link below `root`, even one that is made meanwhile: it
+// replaces what is in the way. Throws Error.
+void write_beneath(const std::filesystem::path& root, const std::filesystem::path& relative,
+                   std::string_view content);
 
 // Removes read-only folders too. Returns whether nothing is left.
 bool remove_tree(const std::filesystem::path& folder);

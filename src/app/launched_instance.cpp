@@ -33,6 +33,16 @@ std::string describe_exit(int code) {
   return fmt::format("exited with code {} (signal {}: {})", code, signal, strsignal(signal));
 }
 
+// Asks `has_ended`, which may wait a moment itself, until it says yes or `stop` is out of time.
+template <typename HasEnded>
+void wait_for_stop_command(HasEnded has_ended) {
+  const auto began = Clock::now();
+  while (!has_ended()) {
+    const auto limit = interrupted() ? stop_command_limit_when_interrupted : stop_command_limit;
+    if (Clock::now() - began > limit) break;
+  }
+}
+
 std::string advice_when_not_ready(const http::Response& last, std::uint16_t port) {
   if (last.failure == http::Failure::unreachable) {
     return fmt::format(
@@ -52,9 +62,11 @@ std::string advice_when_not_ready(const http::Response& last, std::uint16_t port
 }  // namespace
 
 LaunchedInstance::LaunchedInstance(const Workspace& workspace, const Recipe& recipe,
-                                   const Secrets& secrets, Environment environment, int number)
+                                   const Enclosure& enclosure, const Secrets& secrets,
+                                   Environment environment, int number)
     : recipe_(recipe),
-      directory_(workspace.root()),
+      enclosure_(enclosure),
+      mailbox_(workspace.sandbox_folder() / fmt::format("mailbox-{}", number)),
       data_folder_(workspace.run_folder() / fmt::format("data-{}", number)),
       log_(workspace.run_folder() / fmt::format("app-{}.log", number), secrets),
       stop_log_(workspace.run_folder() / fmt::format("stop-{}.log", number), secrets),
@@ -75,7 +87,7 @@ LaunchedInstance::~LaunchedInstance() {
   try {
     // `stop` comes first, as it may need the app, or what `start` left running, to do its work.
     run_stop_command();
-    process_->stop(stop_grace);
+    terminate();
     log_.save(output());
   } catch (const std::exception& error) {
     log_debug(error.what());
@@ -84,13 +96,25 @@ LaunchedInstance::~LaunchedInstance() {
 
 bool LaunchedInstance::start(const std::stop_token& cancel) {
   throw_if_interrupted();
-  auto started = std::make_shared<Process>(Command{recipe_.start, directory_, environment_});
+  auto started = std::make_shared<Process>(prepare_start());
   {
     const std::lock_guard lock(mutex_);
     if (process_) earlier_output_ = process_->output() + "[rook started the app again]\n";
     process_ = std::move(started);
   }
   return wait_until_ready(cancel);
+}
+
+Command LaunchedInstance::prepare_start() {
+  if (recipe_.sandbox.kind == Sandbox::Kind::none) return in_sandbox(recipe_.start);
+  supervisor_.emplace(mailbox_);
+  return in_sandbox(Supervisor::script(recipe_.start, recipe_.stop));
+}
+
+Command LaunchedInstance::in_sandbox(const std::string& script) const {
+  std::vector<Mount> own{{Mount::Kind::writable, data_folder_, data_folder_}};
+  if (supervisor_) own.push_back(supervisor_->mount());
+  return enclosure_.wrap(script, environment_, own);
 }
 
 bool LaunchedInstance::wait_until_ready(const std::stop_token& cancel) {
@@ -122,11 +146,13 @@ bool LaunchedInstance::wait_until_ready(const std::stop_token& cancel) {
 
 // A `start` that succeeds and has a `stop` may have asked a daemon for an app that is yet to come.
 bool LaunchedInstance::has_failed_to_start() {
-  return has_exited() && (process()->wait() != 0 || recipe_.stop.empty());
+  const bool may_use_daemon = !recipe_.stop.empty() && !supervisor_;
+  return has_exited() && (process()->wait() != 0 || !may_use_daemon);
 }
 
 Error LaunchedInstance::failure(const std::string& message, std::string_view advice) {
-  return Error(message, log_.save_for_hint(output(), advice));
+  return Error(message,
+               log_.save_for_hint(output(), std::string(advice) + sandbox_advice(recipe_.sandbox)));
 }
 
 std::unique_ptr<http::Transport> LaunchedInstance::connect() {
@@ -176,13 +202,24 @@ std::string LaunchedInstance::log_tail() {
 // It runs after Ctrl-C too, since what it would leave behind is beyond rook's own reach.
 void LaunchedInstance::run_stop_command() {
   if (recipe_.stop.empty()) return;
-  Process stopping({recipe_.stop, directory_, environment_});
-  const auto began = Clock::now();
-  while (!stopping.wait(50ms)) {
-    const auto limit = interrupted() ? stop_command_limit_when_interrupted : stop_command_limit;
-    if (Clock::now() - began > limit) break;
+  if (supervisor_ && supervisor_->ask_to_run_stop()) {
+    bool has_run = false;
+    wait_for_stop_command([&] {
+      const bool is_gone = process()->wait(5ms).has_value();
+      has_run = supervisor_->has_run_stop();
+      return has_run || is_gone;
+    });
+    if (has_run || !process()->wait()) return;
   }
+  Process stopping(in_sandbox(recipe_.stop));
+  wait_for_stop_command([&] { return stopping.wait(50ms).has_value(); });
   if (const auto said = stopping.output(); !said.empty()) stop_log_.save(said);
+}
+
+void LaunchedInstance::terminate() {
+  if (!supervisor_) return process()->stop(stop_grace);
+  if (supervisor_->ask_to_terminate()) process()->wait(stop_grace);
+  process()->stop();
 }
 
 void LaunchedInstance::reset_data_folder() {

@@ -12,14 +12,16 @@
 #include "ports.h"
 #include "rook/app/launcher.h"
 #include "rook/support/error.h"
+#include "sandbox/enclosure.h"
+#include "sandbox/supervisor.h"
 
 namespace rook::app {
 
 // An app that rook runs. Its ports, name and data folder last as long as the object.
 class LaunchedInstance final : public Instance {
  public:
-  LaunchedInstance(const Workspace& workspace, const Recipe& recipe, const Secrets& secrets,
-                   Environment environment, int number);
+  LaunchedInstance(const Workspace& workspace, const Recipe& recipe, const Enclosure& enclosure,
+                   const Secrets& secrets, Environment environment, int number);
   ~LaunchedInstance() override;
 
   // Runs `start` and waits until the app is ready. Returns false if cancelled first.
@@ -34,22 +36,27 @@ class LaunchedInstance final : public Instance {
   std::string log_tail() override;
 
  private:
+  Command prepare_start();
+  Command in_sandbox(const std::string& script) const;
   bool wait_until_ready(const std::stop_token& cancel);
   bool has_failed_to_start();
   Error failure(const std::string& message, std::string_view advice);
   void run_stop_command();
+  void terminate();
   void reset_data_folder();
   std::shared_ptr<Process> process() const;
   std::string output() const;
 
   const Recipe& recipe_;
-  std::filesystem::path directory_;
+  const Enclosure& enclosure_;
+  std::filesystem::path mailbox_;
   std::filesystem::path data_folder_;
   CommandLog log_;
   CommandLog stop_log_;
   std::array<ReservedPort, 4> ports_;
   http::Endpoint endpoint_;
   Environment environment_;
+  std::optional<Supervisor> supervisor_;  // Of the latest start, in a sandbox.
 
   mutable std::mutex mutex_;
   std::shared_ptr<Process> process_;  // Null until the first start.

@@ -102,6 +102,8 @@ fs::path rook_home() {
 
 struct Workspace::State {
   fs::path root;
+  fs::path repo;
+  fs::path home;
   Descriptor lock;
 };
 
@@ -109,13 +111,15 @@ Workspace::Workspace(const fs::path& repo, const fs::path& home)
     : state_(std::make_unique<State>()) {
   const auto source = readable_folder(repo);
   state_->root = create_root(home / "workspaces");
+  state_->repo = source;
+  state_->home = fs::canonical(home);
   state_->lock = try_lock(root(), LOCK_EX);
   const auto workspaces = root().parent_path();
   try {
     prune(workspaces, source);
-    copy_repo(source, root(),
-              {source / "rook" / "reports", source / run_folder_name, fs::canonical(home),
-               workspaces, root()});
+    copy_repo(
+        source, root(),
+        {source / "rook" / "reports", source / run_folder_name, state_->home, workspaces, root()});
     fs::create_directory(run_folder());
   } catch (...) {
     remove_tree(root());
@@ -123,14 +127,33 @@ Workspace::Workspace(const fs::path& repo, const fs::path& home)
   }
 }
 
-Workspace::~Workspace() = default;
+// Package caches are large, and of no use afterwards.
+Workspace::~Workspace() {
+  remove_tree(sandbox_folder());
+}
 
 const fs::path& Workspace::root() const {
   return state_->root;
 }
 
+const fs::path& Workspace::repo() const {
+  return state_->repo;
+}
+
+const fs::path& Workspace::home() const {
+  return state_->home;
+}
+
 fs::path Workspace::run_folder() const {
   return root() / run_folder_name;
+}
+
+fs::path Workspace::sandbox_folder() const {
+  return run_folder() / "sandbox";
+}
+
+void Workspace::write(const fs::path& relative, std::string_view content) const {
+  write_beneath(root(), relative, content);
 }
 
 }  // namespace rook::app

@@ -69,7 +69,7 @@ void arrange_descriptors(const GuardianPlan& plan) {
   _exit(cannot_run);
 }
 
-[[noreturn]] void become_shell(const GuardianPlan& plan) {
+[[noreturn]] void become_shell(const GuardianPlan& plan, char* const* arguments) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   for (int number = 1; number < NSIG; ++number) {
@@ -80,8 +80,16 @@ void arrange_descriptors(const GuardianPlan& plan) {
   sigprocmask(SIG_SETMASK, &none, nullptr);
 
   if (chdir(plan.directory) != 0) give_up("rook: cannot enter the command's folder\n");
-  execve("/bin/sh", plan.arguments, plan.environment);
+  execve("/bin/sh", arguments, plan.environment);
   give_up("rook: cannot run /bin/sh\n");
+}
+
+pid_t start_shell(const GuardianPlan& plan, char* const* arguments) {
+  const pid_t shell = _Fork();
+  if (shell < 0) give_up("rook: cannot start another process\n");
+  if (shell == 0) become_shell(plan, arguments);
+  setpgid(shell, shell);
+  return shell;
 }
 
 // Zero if the process is gone.
@@ -118,6 +126,15 @@ class Guardian {
       if (read(control, &request, 1) != 1) return kill_all();
       signal_children(SIGTERM);
     }
+  }
+
+  // Lets the shell finish whatever becomes of rook, unless it hangs.
+  void wait_out() {
+    constexpr int patience_ms = 30'000;
+    pollfd death{deaths_.get(), POLLIN, 0};
+    while (reap() && shell_ != 0 && poll(&death, 1, patience_ms) > 0) {
+    }
+    kill_all();
   }
 
  private:
@@ -177,11 +194,11 @@ class Guardian {
   signal(SIGCHLD, SIG_DFL);
   arrange_descriptors(plan);
 
-  const pid_t shell = _Fork();
-  if (shell < 0) give_up("rook: cannot start another process\n");
-  if (shell == 0) become_shell(plan);
-  setpgid(shell, shell);
-  Guardian(shell).watch();
+  Guardian(start_shell(plan, plan.arguments)).watch();
+  if (plan.cleanup_arguments != nullptr) {
+    shutdown(control, SHUT_WR);  // Its exit code is not the command's.
+    Guardian(start_shell(plan, plan.cleanup_arguments)).wait_out();
+  }
   _exit(0);
 }
 

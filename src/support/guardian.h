@@ -10,6 +10,7 @@ namespace rook {
 // about even if rook is killed, makes it send SIGKILL.
 struct GuardianPlan {
   char* const* arguments;
+  char* const* cleanup_arguments;  // For a last shell, after all else has ended. May be null.
   char* const* environment;
   const char* directory;
   int control;  // The guardian's end of the socket.

@@ -43,18 +43,21 @@ std::vector<char*> null_terminated(std::vector<std::string>& words) {
 
 pid_t launch(const Command& command, const Descriptor& control, const Descriptor& output) {
   std::vector<std::string> arguments{"sh", "-c", command.script};
+  std::vector<std::string> cleanup{"sh", "-c", command.cleanup};
   std::vector<std::string> variables;
   for (const auto& [name, value] : command.environment) {
     variables.push_back(fmt::format("{}={}", name, value));
   }
   const auto argument_pointers = null_terminated(arguments);
+  const auto cleanup_pointers = null_terminated(cleanup);
   const auto variable_pointers = null_terminated(variables);
-  const pid_t guardian =
-      start_guardian({.arguments = argument_pointers.data(),
-                      .environment = variable_pointers.data(),
-                      .directory = command.directory.empty() ? "." : command.directory.c_str(),
-                      .control = control.get(),
-                      .output = output.get()});
+  const pid_t guardian = start_guardian(
+      {.arguments = argument_pointers.data(),
+       .cleanup_arguments = command.cleanup.empty() ? nullptr : cleanup_pointers.data(),
+       .environment = variable_pointers.data(),
+       .directory = command.directory.empty() ? "." : command.directory.c_str(),
+       .control = control.get(),
+       .output = output.get()});
   if (guardian < 0) throw cannot_start();
   return guardian;
 }

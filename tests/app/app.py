@@ -1,9 +1,12 @@
 """An app that tells what it was started with, and dies or hangs when asked."""
 
 import os
+import signal
 import sys
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -19,5 +22,13 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
 
+def say_goodbye(*_):
+    time.sleep(0.01)
+    Path("goodbye").touch()
+    os._exit(0)
+
+
+signal.signal(signal.SIGTERM, say_goodbye)
+os.environ["PID"] = str(os.getpid())
 print("starting with", *sys.argv[1:], flush=True)
 HTTPServer(("127.0.0.1", int(os.environ["PORT"])), Handler).serve_forever()

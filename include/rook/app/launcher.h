@@ -25,11 +25,16 @@ struct Recipe {
   Sandbox sandbox;
 };
 
-// Sets up and starts an app in a workspace. It must outlive its instances. Failures throw Error,
-// with the end of the log in the hint.
+class Enclosure;
+
+// Sets up and starts an app in a workspace, in the recipe's sandbox. It must outlive its instances.
+// Failures throw Error, with the end of the log in the hint.
 class Launcher {
  public:
   Launcher(const Workspace& workspace, Recipe recipe, const Secrets& secrets);
+  ~Launcher();
+
+  const Workspace& workspace() const { return workspace_; }
 
   // Runs `setup`, if there is one.
   void set_up();
@@ -37,13 +42,19 @@ class Launcher {
   // from several threads. Destroying the instance stops it, runs `stop` and writes its log.
   std::unique_ptr<Instance> start(const std::stop_token& cancel = {});
 
-  // What the app's commands run with: rook's own environment less ROOK_ENV_*, and the recipe's.
+  // Runs a command such as the project's tests to its end, where and as the app runs, with these
+  // variables added. The output is not yet redacted. Throws Interrupted.
+  CommandResult run(const std::string& script, const Environment& added,
+                    std::chrono::seconds timeout) const;
+
+  // What the app's commands run with: what the sandbox lets in of rook's own, and the recipe's.
   Environment environment() const;
 
  private:
   const Workspace& workspace_;
   Recipe recipe_;
   const Secrets& secrets_;
+  std::unique_ptr<const Enclosure> enclosure_;
   std::atomic<int> started_ = 0;
 };
 

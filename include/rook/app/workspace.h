@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <string_view>
 
 namespace rook::app {
 
@@ -15,9 +16,19 @@ class Workspace {
   Workspace(const std::filesystem::path& repo, const std::filesystem::path& home);
   ~Workspace();
 
+  // These three are canonical. The app can put links anywhere in the root, so rook reads nothing
+  // there once the app has run, and writes only through write().
   const std::filesystem::path& root() const;
-  // Inside the root: for logs and the instances' data folders.
+  const std::filesystem::path& repo() const;
+  const std::filesystem::path& home() const;
+
+  // Inside the root, but hidden from a sandbox: for logs and the instances' data folders.
   std::filesystem::path run_folder() const;
+  // Inside that, for a sandbox's home folder and the like. It goes with this object.
+  std::filesystem::path sandbox_folder() const;
+
+  // Writes a file under the root, replacing any link on the way to it. Throws Error.
+  void write(const std::filesystem::path& relative, std::string_view content) const;
 
  private:
   struct State;

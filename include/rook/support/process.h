@@ -20,6 +20,9 @@ struct Command {
   std::string script;  // Run with `sh -c`.
   std::filesystem::path directory;
   Environment environment;  // All of it; nothing is inherited.
+  // A script that ends what signals cannot reach, such as a container. It runs once all else has
+  // ended, even if rook is killed.
+  std::string cleanup;
 };
 
 // A command running in a process group of its own, with no standard input. Nothing that it starts
