@@ -34,7 +34,11 @@ struct Survey {
   std::vector<SourceFile> sources;
   std::vector<SourceFile> tests;
   std::vector<SourceFile> notes;
+  // How it is built and configured: package.json, Procfile, .env.example and the like.
+  std::vector<SourceFile> manifests;
+  std::vector<std::string> names;  // Of all its files, read or not; sorted.
 
+  bool has_file(std::string_view name) const;
   const SourceFile* find_file(std::string_view name) const;
   // Takes a path with `{id}` or `{{ order.id }}` in any segment.
   const Route* find_route(std::string_view method, std::string_view path) const;
