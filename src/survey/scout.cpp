@@ -29,6 +29,26 @@ void drop_stray_routes(Survey& survey, const App& app) {
   });
 }
 
+// Spring's context path and NestJS's global prefix stand before all that the app serves.
+void add_global_prefix(Survey& survey, const App& app) {
+  static const Pattern context_path(R"((?m)^[^#\n]*context-path ?[=:] ?["']?(/[\w/-]*\w))");
+  static const Pattern global_prefix(R"(setGlobalPrefix\(["']/?([\w/-]*\w))");
+  std::string prefix;
+  for (const auto* extension : {"properties", "yml", "yaml"}) {
+    const auto settings = in_folder(app.folder, "src/main/resources/application.") + extension;
+    if (prefix.empty()) prefix = context_path.extract(text_of(survey, settings));
+  }
+  for (auto& path : survey.served_descriptions) {
+    path.insert(0, prefix);
+  }
+  if (const auto match = global_prefix.find(text_of(survey, app.entry_point))) {
+    prefix = "/" + (*match)[1];
+  }
+  for (auto& route : survey.routes) {
+    route.path.insert(0, prefix);
+  }
+}
+
 void put_useful_sources_first(Survey& survey, const App& app) {
   std::set<std::string> with_routes;
   for (const auto& route : survey.routes) {
@@ -55,6 +75,7 @@ Survey scout(const std::filesystem::path& repo, agent::Agent* agent) {
   if (survey.language.empty()) survey.language = commonest_language(survey);
   survey.description_files = find_description_files(survey, app.folder);
   survey.served_descriptions = find_served_descriptions(survey, codebase);
+  add_global_prefix(survey, app);
   put_useful_sources_first(survey, app);
   if (agent != nullptr) improve_survey(survey, *agent);
   return survey;

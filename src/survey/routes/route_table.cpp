@@ -39,6 +39,7 @@ std::string normal_path(std::string path) {
       {Pattern(R"(<(?:[^<>:]+:)?(\w+)>)"), R"({\1})"},
       {Pattern(R"(\{(\w+)(?:\.\.\.|:(?:[^{}]|\{[^{}]*\})*)\})"), R"({\1})"},
       {Pattern(R"(/[:*](\w+)(?:\([^()]*\))?\??)"), R"(/{\1})"},
+      {Pattern(R"(\$\{)"), "{"},
       {Pattern(R"(/\?)"), ""},
       {Pattern("//+"), "/"}};
   if (!path.starts_with('/')) path.insert(0, "/");
@@ -70,11 +71,6 @@ void RouteTable::set_prefix(const RouterScope& scope, std::string prefix) {
 
 void RouteTable::mount(const RouterScope& scope, Mount mount) {
   router_for(scope).mounts.push_back(std::move(mount));
-}
-
-bool RouteTable::has_routes_in(const Code& code) const {
-  return std::ranges::any_of(entries_,
-                             [&](const Entry& entry) { return entry.router.code == &code; });
 }
 
 // The innermost scope wins, and a named one over a nameless one that starts with it.

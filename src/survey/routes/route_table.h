@@ -38,7 +38,7 @@ class RouteTable {
   void set_prefix(const RouterScope& scope, std::string prefix);
   void mount(const RouterScope& scope, Mount mount);
 
-  bool has_routes_in(const Code& code) const;
+  std::size_t size() const { return entries_.size(); }
   std::vector<Route> resolve() const;
 
  private:

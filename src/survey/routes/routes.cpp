@@ -49,6 +49,7 @@ std::vector<Route> find_routes(const Codebase& codebase) {
   for (const auto& code : codebase.files()) {
     throw_if_interrupted();
     const RouteReading reading{codebase, code, table};
+    const auto known = table.size();
     switch (code.language()) {
       case Language::python:
         read_decorated_routes(reading);
@@ -67,7 +68,7 @@ std::vector<Route> find_routes(const Codebase& codebase) {
       case Language::other:
         break;
     }
-    if (!table.has_routes_in(code)) read_hand_rolled_routes(reading);
+    if (table.size() == known) read_hand_rolled_routes(reading);
   }
   return table.resolve();
 }
