@@ -55,8 +55,10 @@ struct Offer {
   std::string description;  // What it is, and where it sends things.
 };
 
-// The agents that this machine has, Bob first. Nothing leaves the machine.
-std::vector<Offer> find_agents(const std::filesystem::path& home);
+// The agents that this machine has, Bob first. Nothing leaves the machine, and no program inside
+// `repo` counts.
+std::vector<Offer> find_agents(const std::filesystem::path& home,
+                               const std::filesystem::path& repo = ".");
 
 // Null for "none", and, after a notice, for an agent that is missing or not set up.
 std::unique_ptr<Agent> open_agent(const std::string& name, Surroundings surroundings);
