@@ -35,17 +35,19 @@ bool has_digit(std::string_view value) {
   return value.find_first_of("0123456789") != std::string_view::npos && is_literal(value);
 }
 
-// Words, even in camelCase, change less often between small letters, capitals and digits.
+// Words, even in camelCase, are longer than the runs of letters or digits in random text.
 bool looks_random(std::string_view value) {
-  const auto class_of = [](unsigned char byte) {
-    return std::pair(std::isdigit(byte) != 0, std::isupper(byte) != 0);
-  };
-  std::size_t changes = 0;
-  for (std::size_t offset = 1; offset < value.size(); ++offset) {
-    if (class_of(value[offset]) != class_of(value[offset - 1])) ++changes;
+  std::size_t runs = 0;
+  std::size_t digits = 0;
+  unsigned char previous = ' ';
+  for (const unsigned char byte : value) {
+    const bool is_digit = std::isdigit(byte) != 0;
+    const bool starts_word = std::isupper(byte) != 0 && std::isupper(previous) == 0;
+    if (starts_word || is_digit != (std::isdigit(previous) != 0)) ++runs;
+    if (is_digit) ++digits;
+    previous = byte;
   }
-  const auto digits = std::ranges::count_if(value, [&](char byte) { return class_of(byte).first; });
-  return digits >= 2 && changes * 4 >= value.size();
+  return digits >= 2 && runs * 4 >= value.size();
 }
 
 // The first group that takes part in a match is the secret, if `confirm` agrees.
