@@ -8,6 +8,7 @@
 
 #include "folders.h"
 #include "probe.h"
+#include "rook/http/pausing_client.h"
 #include "rook/support/error.h"
 #include "rook/support/interrupt.h"
 #include "rook/support/log.h"
@@ -156,7 +157,11 @@ Error LaunchedInstance::failure(const std::string& message, std::string_view adv
 }
 
 std::unique_ptr<http::Transport> LaunchedInstance::connect() {
-  return http::make_loopback_client(endpoint_);
+  // A container's processes are not rook's descendants.
+  if (recipe_.sandbox.kind == Sandbox::Kind::docker) return http::make_loopback_client(endpoint_);
+  return http::make_pausing_client(endpoint_, [this](const std::function<void()>& work) {
+    pauser_.while_paused(*process(), work);
+  });
 }
 
 void LaunchedInstance::restart(bool empty_data_folder) {

@@ -12,6 +12,7 @@
 #include "ports.h"
 #include "rook/app/launcher.h"
 #include "rook/support/error.h"
+#include "rook/support/pauser.h"
 #include "sandbox/enclosure.h"
 #include "sandbox/supervisor.h"
 
@@ -57,6 +58,7 @@ class LaunchedInstance final : public Instance {
   http::Endpoint endpoint_;
   Environment environment_;
   std::optional<Supervisor> supervisor_;  // Of the latest start, in a sandbox.
+  Pauser pauser_;
 
   mutable std::mutex mutex_;
   std::shared_ptr<Process> process_;  // Null until the first start.

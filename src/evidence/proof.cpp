@@ -37,7 +37,7 @@ int tries_for(const Count& count) {
 // The same requests, released in other ways: a race may need one member to be a little ahead.
 std::vector<model::Sequence> other_timings(const model::Sequence& steps) {
   std::vector<model::Sequence> timings;
-  for (const int gap_us : {0, 100, 500, 2000}) {
+  for (const int gap_us : {0, 1, 100, 500, 2000}) {
     for (const bool reversed : {false, true}) {
       model::Sequence timing = steps;
       for (model::Step& step : timing) {

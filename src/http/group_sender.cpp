@@ -62,17 +62,22 @@ void release(Connections members, std::span<const int> offsets_us) {
 
 }  // namespace
 
-// Nothing pauses between the last two rounds of writes. The first wakes the app and keeps it busy
-// while the last bytes go out; an app woken by a last byte would often have handled that request
-// before the next one was whole.
 void GroupSender::complete(Connections members, std::span<const int> offsets_us,
                            Clock::time_point deadline) {
-  if (std::ranges::any_of(members, may_be_unaccepted)) {
-    send_all_but(2, members, deadline);
+  if (while_paused_ && offsets_us.empty()) {
+    send_all_but(1, members, deadline);
+    // Paused while it reads one member, the app would go on with that one and leave the others.
     wait_until_read(members, deadline);
+    while_paused_([&] { release(members, {}); });
+  } else {
+    if (std::ranges::any_of(members, may_be_unaccepted)) {
+      send_all_but(2, members, deadline);
+      wait_until_read(members, deadline);
+    }
+    // Nothing waits here. These bytes wake the app and keep it busy while the last ones go out.
+    send_all_but(1, members, deadline);
+    release(members, offsets_us);
   }
-  send_all_but(1, members, deadline);
-  release(members, offsets_us);
   collect_replies(members, deadline);
 }
 
@@ -94,7 +99,7 @@ void GroupSender::wait_until_read(Connections members, Clock::time_point deadlin
   // Most of the time is left for the replies.
   const auto give_up = now + std::min(patience_, (deadline - now) / 4);
   for (const auto& member : members) {
-    while (may_be_unaccepted(member)) {
+    while (!member->is_finished()) {
       const auto unread = member->unread_by_app();
       if (!unread) return sleep_for(guessed_time_to_read);
       if (*unread == 0) break;

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "connection.h"
+#include "rook/http/pausing_client.h"
 
 namespace rook::http {
 
@@ -12,6 +13,8 @@ using Connections = std::span<const std::unique_ptr<Connection>>;
 // Makes requests reach an app together, and learns how long that app is worth waiting for.
 class GroupSender {
  public:
+  explicit GroupSender(WhilePaused while_paused) : while_paused_(std::move(while_paused)) {}
+
   // Finishes exchanges that have begun, so that the app gets the last byte of each request at the
   // same moment, or `offsets_us` after it.
   void complete(Connections members, std::span<const int> offsets_us, Clock::time_point deadline);
@@ -24,6 +27,7 @@ class GroupSender {
   void wait_until_read(Connections members, Clock::time_point deadline);
   void collect_replies(Connections members, Clock::time_point deadline) const;
 
+  WhilePaused while_paused_;  // Empty if the app cannot be paused.
   // How long a member may be ignored before the app is taken to serve one connection at a time.
   Clock::duration patience_ = max_patience;
 };

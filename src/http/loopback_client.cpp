@@ -25,8 +25,8 @@ void complete(Connection& connection, Clock::time_point deadline) {
 
 class LoopbackClient final : public Transport {
  public:
-  explicit LoopbackClient(const Endpoint& endpoint)
-      : endpoint_(endpoint), writer_(endpoint, true) {}
+  LoopbackClient(const Endpoint& endpoint, WhilePaused while_paused)
+      : endpoint_(endpoint), writer_(endpoint, true), group_sender_(std::move(while_paused)) {}
 
   Response send(const Request& request, std::chrono::milliseconds timeout) override {
     throw_if_interrupted();
@@ -84,7 +84,11 @@ class LoopbackClient final : public Transport {
 }  // namespace
 
 std::unique_ptr<Transport> make_loopback_client(const Endpoint& endpoint) {
-  return std::make_unique<LoopbackClient>(endpoint);
+  return std::make_unique<LoopbackClient>(endpoint, nullptr);
+}
+
+std::unique_ptr<Transport> make_pausing_client(const Endpoint& endpoint, WhilePaused while_paused) {
+  return std::make_unique<LoopbackClient>(endpoint, std::move(while_paused));
 }
 
 }  // namespace rook::http

@@ -165,6 +165,10 @@ void Process::stop(std::chrono::milliseconds grace) {
   state_->changed.wait(lock, all_gone);
 }
 
+int Process::session() const {
+  return state_->guardian;
+}
+
 std::string Process::output() const {
   state_->collect_output();
   const std::lock_guard lock(state_->mutex);

@@ -5,6 +5,7 @@
 #include <catch2/catch.hpp>
 
 #include <csignal>
+#include <fstream>
 #include <thread>
 
 #include "common/temp_dir.h"
@@ -13,6 +14,7 @@
 #include "rook/support/descriptor.h"
 #include "rook/support/files.h"
 #include "rook/support/interrupt.h"
+#include "rook/support/pauser.h"
 
 using namespace rook;
 using namespace std::chrono_literals;
@@ -138,4 +140,31 @@ TEST_CASE("a tail starts at the start of a line") {
   CHECK(tail.text() == "three\n");
   tail.append("a very long line\nend");
   CHECK(tail.text() == "end");
+}
+
+TEST_CASE("a paused command stands still with its children, and then goes on") {
+  const test::TempDir folder;
+  const Process process(command("sleep 600 & echo $! >tmp; mv tmp pid; wait", folder.path()));
+  const pid_t child = wait_for_pid(folder);
+  const auto is_stopped = [&] {
+    std::ifstream stat("/proc/" + std::to_string(child) + "/stat");
+    std::string line;
+    return std::getline(stat, line) && line.find(") T ") != std::string::npos;
+  };
+  Pauser().while_paused(process, [&] { CHECK(eventually(is_stopped)); });
+  CHECK(eventually([&] { return !is_stopped(); }));
+  CHECK_FALSE(is_gone(child));
+}
+
+TEST_CASE("a paused command does not outlive an owner that is killed") {
+  const test::TempDir folder;
+  const pid_t owner = ::fork();
+  if (owner == 0) {
+    const Process process(command("echo $$ >tmp; mv tmp pid; exec sleep 600", folder.path()));
+    eventually([&] { return std::filesystem::exists(folder / "pid"); });
+    Pauser().while_paused(process, [] { ::raise(SIGKILL); });
+  }
+  ::waitpid(owner, nullptr, 0);
+  const pid_t child = wait_for_pid(folder);
+  CHECK(eventually([&] { return is_gone(child); }));
 }

@@ -45,6 +45,8 @@ class Process {
   // The end of what it wrote to standard output and error. It is held in memory, since it may
   // contain secrets.
   std::string output() const;
+  // The id of the session that it was started in, which holds nothing else but its guardian.
+  int session() const;
 
  private:
   struct State;
