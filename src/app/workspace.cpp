@@ -121,6 +121,8 @@ Workspace::Workspace(const fs::path& repo, const fs::path& home)
         source, root(),
         {source / "rook" / "reports", source / run_folder_name, state_->home, workspaces, root()});
     fs::create_directory(run_folder());
+    // In a container it is root's but keeps this mode, and the app must get through to its data.
+    fs::permissions(run_folder(), fs::perms::others_exec, fs::perm_options::add);
   } catch (...) {
     remove_tree(root());
     throw;

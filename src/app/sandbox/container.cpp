@@ -22,6 +22,10 @@ constexpr std::string_view run_options =
     "run --rm --init --network host --read-only --log-driver none --cap-drop ALL --pids-limit 4096 "
     "--security-opt no-new-privileges --security-opt label=disable --entrypoint /bin/sh";
 
+// Both clients would copy these into a container, passwords and all, unless they are given.
+constexpr std::string_view proxy_variables =
+    "http_proxy https_proxy ftp_proxy all_proxy HTTP_PROXY HTTPS_PROXY FTP_PROXY ALL_PROXY";
+
 Words arguments_for(const Mount& mount) {
   for (const std::string path : {mount.source, mount.target}) {
     if (path.find(':') == std::string::npos) continue;
@@ -40,6 +44,9 @@ Command in_container(const Sandbox& sandbox, const std::vector<Mount>& mounts,
   for (const auto option : split(run_options)) {
     words.emplace_back(option);
   }
+  for (const auto variable : split(proxy_variables)) {
+    words.insert(words.end(), {"-e", fmt::format("{}=", variable)});
+  }
   words.insert(words.end(), {"--name", name, "-w", directory, "-e", script_variable});
   words.insert(words.end(), {"--user", fmt::format("{}:{}", ::getuid(), ::getgid())});
   if (sandbox.is_podman && ::getuid() != 0) words.emplace_back("--userns=keep-id");
@@ -51,7 +58,7 @@ Command in_container(const Sandbox& sandbox, const std::vector<Mount>& mounts,
 
   // The client needs the user's environment to find the engine, and passes on only what -e names.
   Environment environment = current_environment();
-  environment[script_variable] = packed_script;
+  environment[script_variable] = fmt::format("unset {}\n{}", proxy_variables, packed_script);
   Words removal{sandbox.program, "rm", "-f", name};
   // Podman would wait ten seconds before it kills.
   if (sandbox.is_podman) removal.insert(removal.end() - 1, {"--time", "0"});

@@ -48,8 +48,8 @@ std::unique_ptr<Enclosure> make_enclosure(const Sandbox& sandbox, const Workspac
 std::string sandbox_advice(const Sandbox& sandbox) {
   if (sandbox.kind == Sandbox::Kind::none) return {};
   return fmt::format(
-      "\nIt ran in the {} sandbox, without your files and variables, and can write only to its "
-      "copy of the repo, $HOME and /tmp (docs/sandbox.md).",
+      "\nIt ran in the {} sandbox, with none of your files, variables or Docker, and could write "
+      "only to its copy of the repo, $HOME and /tmp. If you trust it, there is --sandbox none.",
       to_string(sandbox.kind));
 }
 

@@ -74,10 +74,9 @@ class Finder {
 
   // The repo is not trusted, so its link counts only if it leads to a Python.
   void add_base_of_virtualenv(const fs::path& folder) {
-    const auto python = canonical_or_empty(folder / "bin/python");
-    if (is_there(folder / "pyvenv.cfg") && python.filename().string().starts_with("python")) {
-      add_program(folder / "bin/python");
-    }
+    if (!is_there(folder / "pyvenv.cfg")) return;
+    const auto python = folder / "bin/python";
+    if (canonical_or_empty(python).filename().string().starts_with("python")) add_program(python);
   }
 
   bool add(const fs::path& path) {

@@ -12,7 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view broad_in_system = "/home /root /tmp /var/tmp /var/lib /run/user /mnt";
-constexpr std::string_view broad_in_home = ". .config .cache .local/share .cargo .m2 .gradle";
+constexpr std::string_view broad_in_home = ". .config .cache .local .local/share .cargo .m2 .gradle";
 constexpr std::string_view secret_in_system = "/proc /dev";
 constexpr std::string_view secret_in_home = ".ssh .gnupg .aws .kube";
 
@@ -59,13 +59,16 @@ bool UserFiles::is_off_limits(const fs::path& path) const {
 
 std::vector<fs::path> UserFiles::paths_in(std::string_view value) const {
   std::vector<fs::path> paths;
-  // A path may hold spaces, and spaces may separate paths.
-  for (const auto* separators : {":\n", ":\n =,\"'"}) {
-    for (const auto word : split(value, separators)) {
-      const bool is_host_of_url = word.starts_with("//") && !word.starts_with("///");
-      if (!is_host_of_url && !is_off_limits(word)) {
-        paths.push_back(fs::path(word).lexically_normal());
-      }
+  const auto add = [&](std::string_view word) {
+    const bool is_host_of_url = word.starts_with("//") && !word.starts_with("///");
+    if (!is_host_of_url && !is_off_limits(word)) paths.push_back(fs::path(word).lexically_normal());
+  };
+  for (const auto part : split(value, ":\n")) {
+    // A path may hold spaces, and spaces may separate paths.
+    if (canonical_or_empty(part).empty()) {
+      std::ranges::for_each(split(part, " =,\"'"), add);
+    } else {
+      add(part);
     }
   }
   return paths;

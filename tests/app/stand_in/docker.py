@@ -18,6 +18,7 @@ from pathlib import Path
 SWITCHES = {"--rm", "--init", "--read-only"}
 OPTIONS = {"--name", "--user", "--network", "--entrypoint", "--log-driver", "--cap-drop"}
 OPTIONS |= {"--pids-limit", "--security-opt", "--tmpfs", "-v", "-w", "-e"}
+PROXIES = ["http_proxy", "https_proxy"]  # Passed on unasked, as Podman does.
 DOCKER_ERROR = 125
 
 containers = {}
@@ -56,7 +57,9 @@ def run(arguments, client_environment, output):
     flags += ["--share-net"] if options["--network"] == ["host"] and not is_rootless else []
     flags += ["--proc", "/proc", "--dev", "/dev", *mounts_for(options)]
     flags += ["--remount-ro", "/"] if options["--read-only"] else []
-    environment = {name: client_environment[name] for name in options["-e"]}
+    environment = {name: client_environment.get(name, "") for name in PROXIES}
+    for name, has_value, value in (variable.partition("=") for variable in options["-e"]):
+        environment[name] = value if has_value else client_environment[name]
     container = subprocess.Popen(
         ["bwrap", *flags, "--chdir", *options["-w"], *command],
         env=environment | {"PATH": "/usr/local/bin:/usr/bin:/bin"},
