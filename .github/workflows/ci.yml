@@ -14,7 +14,8 @@ jobs:
     container:
       image: debian:12
       # The tests check that no process is left behind, so something has to reap orphans.
-      options: --init
+      # bubblewrap cannot make namespaces in an ordinary container.
+      options: --init --privileged
     timeout-minutes: 90
     env:
       XDG_CACHE_HOME: /tmp/cache
@@ -32,3 +33,39 @@ jobs:
           key: debian-12-${{ github.sha }}
           restore-keys: debian-12-
       - run: bash .ci/run
+
+  # The sandbox tests again, with a real Docker engine in place of the stand-in, and not as root.
+  docker:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    env:
+      ROOK_TEST_IMAGE: python:3.12-slim
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - name: Let an ordinary user make namespaces
+        run: sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
+      # The tests are built on Debian, whose Catch2 they need. They share the engine's network and
+      # /tmp, as rook on the host would.
+      - name: Start a Debian that reaches the engine
+        run: |
+          docker run --detach --name tests --init --privileged --network host \
+            --volume /var/run/docker.sock:/var/run/docker.sock --volume /tmp:/tmp \
+            --volume "$PWD:$PWD" --workdir "$PWD" debian:12 sleep infinity
+          docker create --name client docker:cli
+          docker cp client:/usr/local/bin/docker - | docker cp - tests:/usr/local/bin
+          docker pull "$ROOK_TEST_IMAGE"
+      - name: Build the tests
+        run: |
+          docker exec tests .ci/install-packages test
+          docker exec tests cmake --preset dev
+          docker exec tests cmake --build --preset dev --target test_app
+      - name: Run them
+        run: |
+          docker exec --env ROOK_TEST_IMAGE --user "$(id -u):$(stat -c %g /var/run/docker.sock)" \
+            tests build/dev/tests/test_app "[sandbox]"
+      - name: Check that no container is left
+        run: |
+          sleep 5
+          test -z "$(docker ps --all --quiet --filter name=rook-)"

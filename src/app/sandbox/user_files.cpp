@@ -12,7 +12,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view broad_in_system = "/home /root /tmp /var/tmp /var/lib /run/user /mnt";
-constexpr std::string_view broad_in_home = ". .config .cache .local .local/share .cargo .m2 .gradle";
+constexpr std::string_view broad_in_home =
+    ". .config .cache .local .local/share .cargo .m2 .gradle";
 constexpr std::string_view secret_in_system = "/proc /dev";
 constexpr std::string_view secret_in_home = ".ssh .gnupg .aws .kube";
 
