@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "asking.h"
 #include "reading/pattern.h"
 #include "reading/words.h"
 #include "rook/support/text.h"
@@ -21,23 +21,6 @@ constexpr std::string_view schema =
     ;
 constexpr std::size_t max_listed = 200;
 constexpr std::size_t max_shown_files = 30;
-
-std::string text_at(const Value& map, std::string_view key) {
-  const Value* value = map.find(key);
-  return value == nullptr ? "" : to_plain_text(*value);
-}
-
-int number_at(const Value& map, std::string_view key) {
-  const auto digits = text_at(map, key);
-  int number = 0;
-  std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  return number;
-}
-
-Value::List list_at(const Value& map, std::string_view key) {
-  const Value* value = map.find(key);
-  return value != nullptr && value->is_list() ? value->as_list() : Value::List{};
-}
 
 const SourceFile* find_source(const Survey& survey, const std::string& name) {
   const auto found = std::ranges::find(survey.sources, name, &SourceFile::name);
@@ -125,16 +108,6 @@ void adopt(Survey& survey, const Value& answer) {
 }
 
 }  // namespace
-
-std::string list_for_prompt(const Survey& survey) {
-  std::vector<std::string> names;
-  for (const auto* files : {&survey.manifests, &survey.notes, &survey.sources, &survey.tests}) {
-    for (std::size_t index = 0; index < std::min(files->size(), max_listed); ++index) {
-      names.push_back(printable((*files)[index].name));
-    }
-  }
-  return join(names, "\n");
-}
 
 void improve_survey(Survey& survey, agent::Agent& agent) {
   if (survey.sources.empty()) return;

@@ -12,10 +12,17 @@ constexpr int object_rank = 30;
 constexpr int factory_rank = 20;
 constexpr int serving_script_rank = 10;
 
+// With no list of packages to mark it, only its name shows that a folder is a project.
 std::string project_of(const Survey& survey, const std::string& file) {
-  return find_project(survey, file,
-                      {"pyproject.toml", "requirements.txt", "Pipfile", "setup.py", "setup.cfg"})
-      .value_or("");
+  const auto marked = find_project(survey, file,
+                                   {"pyproject.toml", "requirements.txt", "requirements/base.txt",
+                                    "Pipfile", "setup.py", "setup.cfg"});
+  if (marked) return *marked;
+  if (base_name(file) == "manage.py") return folder_of(file);
+  const auto top = file.substr(0, file.find('/'));
+  const bool is_package =
+      survey.has_file(top + "/__init__.py") || contains(text_of(survey, file), "from " + top);
+  return is_one_of(top, {"backend", "server"}) && !is_package ? top : "";
 }
 
 App app_in(const Survey& survey, const std::string& file, std::string framework, std::string object,

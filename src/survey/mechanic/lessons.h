@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "mechanic/plan.h"
+#include "mechanic/project.h"
+#include "mechanic/storage.h"
+
+// What a failed try teaches.
+namespace rook::survey {
+
+struct Lesson {
+  std::string change;  // What the plan now does differently; empty if there is nothing left to try.
+  std::optional<DatabaseServer> database;  // The app cannot start without it.
+};
+
+bool is_of_setup(const Error& error);
+Lesson learn(const Project& project, const Error& error, Plan& plan);
+
+}  // namespace rook::survey
