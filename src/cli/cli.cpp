@@ -62,9 +62,9 @@ class Grammar {
   Grammar() {
     app_.set_version_flag("--version", "rook " ROOK_VERSION);
     app_.require_subcommand(0, 1);
-    app_.footer(
-        "Example:\n  rook run path/to/repo --sandbox none\n\n`rook COMMAND --help` says more.");
+    app_.footer("Example:\n  rook run path/to/repo\n\n`rook COMMAND --help` says more.");
     add_run();
+    add_init();
     add_replay();
     add_verify();
     add_explain();
@@ -159,7 +159,7 @@ class Grammar {
     add_model(command);
     add(command, "--base-url", "URL", "Use the app that runs at this loopback address",
         [this](const std::string& text) { arguments_.project.base_url = text; });
-    add(command, "--sandbox", "KIND", "What the app runs in; this version has only `none`",
+    add(command, "--sandbox", "KIND", "docker, bwrap or none (default: the best that works here)",
         [this](const std::string& text) {
           check_choice("--sandbox", text, {"docker", "bwrap", "none"});
           arguments_.project.sandbox = text;
@@ -168,7 +168,7 @@ class Grammar {
   }
 
   void add_search_options(CLI::App& command) {
-    pipeline::SearchOptions& search = arguments_.search;
+    pipeline::SearchOptions& search = arguments_.run.search;
     add_integer(command, "--seed", "Repeat a search (default: a new seed)", search.seed, 0,
                 INT64_MAX);
     add_integer(command, "--sequences", "Stop after this many", search.sequences, 1, INT64_MAX);
@@ -187,11 +187,12 @@ class Grammar {
 
   void add_run() {
     CLI::App& command = add_command(
-        "run", "Search for sequences of requests that break the model's rules",
+        "run", "Search for sequences of requests that break the app's rules",
+        "In a repo with no approved rule, it first maps the app and proposes some.\n"
         "Exit code: 0 every rule held, 1 a rule is broken, 2 the run proves nothing.\n\n"
-        "Example:\n  rook run examples/minishop --sandbox none --rule refunds-within-paid --seed 7",
+        "Example:\n  rook run examples/minishop --rule refunds-within-paid --seed 7",
         run_command);
-    pipeline::SearchOptions& search = arguments_.search;
+    pipeline::SearchOptions& search = arguments_.run.search;
     add_repo(command, "repo");
     add_app_options(command);
     add_search_options(command);
@@ -202,11 +203,24 @@ class Grammar {
         [&search](const std::string& text) { search.shard = parse_shard(text); });
     add(command, "--guidance", "LIST", "For benchmarks: off, or a list such as no-swarm,no-values",
         [&search](const std::string& text) { search.guidance = search::parse_guidance(text); });
-    command.add_flag("--auto")->description("Ask no questions (this version asks none)");
+    command.add_flag("--auto", arguments_.run.approves_by_itself,
+                     "Ask nothing, and approve the rules that the code or description supports");
+    command.add_flag("--propose", arguments_.run.propose, "Propose more rules for the model");
     command.add_flag("--no-fix")
         ->description("Stop at the counterexample (this version always does)");
-    add(command, "--agent", "NAME", "The language model to use; this version has only `none`",
-        [](const std::string& text) { check_choice("--agent", text, {"none"}); });
+    add(command, "--agent", "NAME",
+        "bob, claude, codex, gemini, openai, anthropic, command:PROGRAM or none",
+        [this](const std::string& text) { arguments_.run.agent = text; });
+  }
+
+  void add_init() {
+    CLI::App& command =
+        add_command("init", "Write a first model and a GitHub workflow; runs nothing",
+                    "Example:\n  rook init --openapi docs/openapi.yaml", init_command);
+    add_repo(command, "repo");
+    add(command, "--openapi", "FILE", "The API description to map (default: one in the repo)",
+        [this](const std::string& text) { arguments_.init.openapi = text; });
+    command.add_flag("--force", arguments_.init.force, "Replace the files that exist");
   }
 
   void add_replay() {
@@ -227,7 +241,7 @@ class Grammar {
         add_command("verify", "Check a fix: replay a counterexample, then search with a new seed",
                     "The search stops after 2000 sequences or 60 seconds unless told otherwise.\n"
                     "Exit code: 0 all held, 1 a rule is broken, 2 it proves nothing.\n\n"
-                    "Example:\n  rook verify cx_001 --sandbox none",
+                    "Example:\n  rook verify cx_001",
                     verify_command);
     add_counterexample(command)->required();
     add_app_options(command);

@@ -12,7 +12,8 @@ namespace rook::cli {
 struct Arguments {
   std::string program;
   pipeline::ProjectOptions project;
-  pipeline::SearchOptions search;
+  pipeline::RunOptions run;
+  pipeline::InitOptions init;
   pipeline::ReplayOptions replay;
   bool ci = false;
   std::optional<std::filesystem::path> report_dir;
@@ -21,6 +22,7 @@ struct Arguments {
 };
 
 int run_command(const Arguments& arguments);
+int init_command(const Arguments& arguments);
 int replay_command(const Arguments& arguments);
 int verify_command(const Arguments& arguments);
 int explain_command(const Arguments& arguments);

@@ -10,7 +10,7 @@
 #include <cstdlib>
 
 #include "rook/report/json.h"
-#include "rook/report/text.h"
+#include "rook/report/understanding.h"
 #include "rook/support/files.h"
 #include "rook/support/process.h"
 #include "rook/support/text.h"
@@ -47,6 +47,14 @@ std::string as_word(const std::string& text) {
   return !text.empty() && std::ranges::all_of(text, is_safe) ? text : shell_quote(text);
 }
 
+std::string first_line(const std::string& command) {
+  const auto end = command.find('\n');
+  const bool has_more = end != std::string::npos && end + 1 < command.size();
+  return shorten(command.substr(0, end) + (has_more ? " …" : ""), 100);
+}
+
+}  // namespace
+
 report::Invocation invocation_of(const Arguments& arguments) {
   const pipeline::ProjectOptions& project = arguments.project;
   report::Invocation invocation{as_word(arguments.program), as_word(project.repo.string())};
@@ -55,14 +63,6 @@ report::Invocation invocation_of(const Arguments& arguments) {
   if (project.sandbox) invocation.app_flags += " --sandbox " + *project.sandbox;
   return invocation;
 }
-
-std::string first_line(const std::string& command) {
-  const auto end = command.find('\n');
-  const bool has_more = end != std::string::npos && end + 1 < command.size();
-  return shorten(command.substr(0, end) + (has_more ? " …" : ""), 100);
-}
-
-}  // namespace
 
 void print(std::string_view text) {
   write(stdout, text);
@@ -86,10 +86,13 @@ Terminal::~Terminal() {
   say("");
 }
 
-pipeline::Listener Terminal::listener() {
-  return [this](const pipeline::Event& event) {
+pipeline::Face Terminal::face() {
+  const bool may_ask = !arguments_.ci && !arguments_.run.approves_by_itself &&
+                       isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0;
+  const auto listener = [this](const pipeline::Event& event) {
     std::visit([this](const auto& typed) { show(typed); }, event);
   };
+  return {listener, may_ask ? &questions_ : nullptr};
 }
 
 void Terminal::say(std::string_view text) {
@@ -109,6 +112,14 @@ void Terminal::set_status(const std::string& status) {
   has_status_ = true;
 }
 
+void Terminal::show(const pipeline::Working& event) {
+  set_status(event.text);
+}
+
+void Terminal::show(const pipeline::Scouted& event) {
+  say(report::render_survey(event.survey, style_) + "\n");
+}
+
 void Terminal::show(const pipeline::AppPreparing& event) {
   if (event.phase == Phase::copying) {
     set_status("Copying the repo to a workspace");
@@ -119,7 +130,28 @@ void Terminal::show(const pipeline::AppPreparing& event) {
 }
 
 void Terminal::show(const pipeline::AppReady& event) {
-  say(fmt::format("The app is ready at {} after {:.1f} s\n", event.url, event.seconds));
+  const std::string sandbox = event.sandbox == app::Sandbox::Kind::none
+                                  ? style_(Tone::warning, "with no sandbox")
+                                  : fmt::format("in the {} sandbox", to_string(event.sandbox));
+  say(fmt::format("The app is ready at {} after {:.1f} s, {}\n", event.url, event.seconds,
+                  sandbox));
+}
+
+void Terminal::show(const pipeline::Mapped& event) {
+  say(report::render_mapping(event, style_) + "\n");
+}
+
+void Terminal::show(const pipeline::RulesHeard& event) {
+  say(report::render_objections(event.verdicts, style_));
+}
+
+void Terminal::show(const pipeline::RulesSaved& event) {
+  say(report::render_saved_rules(event, style_));
+}
+
+void Terminal::show(const pipeline::AgentUsed& event) {
+  say(fmt::format("Agent: {}. What was sent and received is in {}\n", printable(event.cost),
+                  printable(event.transcript.string())));
 }
 
 void Terminal::show(const pipeline::SearchStarted& event) {
@@ -165,7 +197,7 @@ void Terminal::show(const pipeline::Replayed& event) {
 }
 
 void Terminal::show(const pipeline::Notice& event) {
-  say(fmt::format("{} {}\n", style_(Tone::warning, "note:"), style_(Tone::plain, event.text)));
+  say(report::render_notice(event.text, style_));
 }
 
 void Terminal::conclude(const pipeline::RunOutcome& outcome) {

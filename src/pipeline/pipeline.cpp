@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "model_file.h"
+#include "onboarding.h"
 #include "rook/evidence/store.h"
 #include "search_step.h"
 
@@ -30,15 +32,31 @@ ExitCode replay_one(Project& project, const Counterexample& stored, const Replay
 
 }  // namespace
 
-RunOutcome run(const ProjectOptions& project_options, const SearchOptions& options,
-               const Listener& listener) {
-  Project project(project_options);
-  return SearchStep(project, options, listener).run(false);
+RunOutcome run(const ProjectOptions& project_options, const RunOptions& options, const Face& face) {
+  // A slip in the agent's name is told even if no agent is needed.
+  if (options.agent) agent::chosen_name(options.agent, app::rook_home());
+  Site site(project_options, face.user);
+  std::optional<model::Model> model;
+  if (find_model_file(project_options)) model = load_project_model(project_options);
+  if (const model::Model* found = model ? &*model : nullptr; needs_proposals(found, options)) {
+    try {
+      propose_model(site, found, options, face);
+    } catch (const SourceError&) {
+      throw;
+    } catch (const Error& error) {
+      return {.problems = {{error.what(), error.hint()}}};
+    }
+    model = load_project_model(project_options);
+  }
+  Project project(site, std::move(*model));
+  return SearchStep(project, options.search, face.listener).run(false);
 }
 
 ExitCode replay(const ProjectOptions& project_options, const ReplayOptions& options,
-                const Listener& listener) {
-  Project project(project_options);
+                const Face& face) {
+  const Listener& listener = face.listener;
+  Site site(project_options, face.user);
+  Project project(site, load_project_model(project_options));
   const evidence::Store store(project.repo());
   const auto files =
       options.counterexample ? std::vector{store.find(*options.counterexample)} : store.files();
@@ -68,8 +86,10 @@ ExitCode replay(const ProjectOptions& project_options, const ReplayOptions& opti
 }
 
 VerifyOutcome verify(const ProjectOptions& project_options, const ReplayOptions& replay_options,
-                     const SearchOptions& search_options, const Listener& listener) {
-  Project project(project_options);
+                     const SearchOptions& search_options, const Face& face) {
+  const Listener& listener = face.listener;
+  Site site(project_options, face.user);
+  Project project(site, load_project_model(project_options));
   const auto file = evidence::Store(project.repo()).find(*replay_options.counterexample);
   const Counterexample stored = evidence::load_counterexample(file, &project.model());
   SearchStep search(project, search_options, listener);

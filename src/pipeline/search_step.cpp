@@ -144,7 +144,9 @@ void SearchStep::search() {
     tell(SearchProgress{result.effort, result.rules.size() - broken, broken});
   };
   if (project_.starts_app()) {
-    hooks.start_instance = [this](const auto& cancel) { return project_.start_another(cancel); };
+    hooks.start_instance = [this](const auto& cancel) {
+      return project_.launcher()->start(cancel);
+    };
   }
   tell(SearchStarted{outcome_.seed, rules_.size(), settings_.sequences, settings_.seconds,
                      settings_.workers});

@@ -27,6 +27,13 @@ void Secrets::add(std::string_view secret) {
   sorted_ = false;
 }
 
+void Secrets::add_all(const Secrets& other) {
+  const std::scoped_lock lock(mutex_, other.mutex_);
+  hashes_.insert(hashes_.end(), other.hashes_.begin(), other.hashes_.end());
+  lengths_.insert(other.lengths_.begin(), other.lengths_.end());
+  sorted_ = false;
+}
+
 std::string Secrets::redact(std::string_view text) const {
   if (text.size() < min_length) return std::string(text);
   const std::lock_guard lock(mutex_);

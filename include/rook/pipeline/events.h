@@ -5,10 +5,22 @@
 #include <string>
 #include <variant>
 
+#include "rook/app/sandbox.h"
+#include "rook/lawmaker/review.h"
+#include "rook/mapper/mapping.h"
 #include "rook/pipeline/outcome.h"
 
 // What the pipeline tells whoever shows it. References last only as long as the call.
 namespace rook::pipeline {
+
+// What takes a while; the next event ends it.
+struct Working {
+  std::string text;
+};
+
+struct Scouted {
+  const survey::Survey& survey;
+};
 
 struct AppPreparing {
   enum class Phase : std::uint8_t { copying, setting_up, starting };
@@ -20,6 +32,26 @@ struct AppPreparing {
 struct AppReady {
   std::string url;
   double seconds = 0;
+  app::Sandbox::Kind sandbox = app::Sandbox::Kind::none;
+};
+
+struct Mapped {
+  const mapper::Mapping& mapping;
+  std::string source;  // The description; empty if the routes came from the source.
+};
+
+struct RulesHeard {
+  const std::vector<lawmaker::Verdict>& verdicts;
+};
+
+struct RulesSaved {
+  std::filesystem::path file;
+  const std::vector<lawmaker::Proposal>& proposals;
+};
+
+struct AgentUsed {
+  std::string cost;
+  std::filesystem::path transcript;
 };
 
 struct SearchStarted {
@@ -58,8 +90,9 @@ struct Notice {
   std::string text;
 };
 
-using Event = std::variant<AppPreparing, AppReady, SearchStarted, SearchProgress, Shrinking, Found,
-                           Replaying, Replayed, Notice>;
+using Event = std::variant<Working, Scouted, AppPreparing, AppReady, Mapped, RulesHeard, RulesSaved,
+                           AgentUsed, SearchStarted, SearchProgress, Shrinking, Found, Replaying,
+                           Replayed, Notice>;
 
 // Always called on the thread that started the command.
 using Listener = std::function<void(const Event&)>;

@@ -34,6 +34,19 @@ struct SearchOptions {
   search::Guidance guidance;
 };
 
+struct RunOptions {
+  SearchOptions search;
+  bool propose = false;  // Even if the model has approved rules.
+  bool approves_by_itself = false;
+  std::optional<std::string> agent;
+};
+
+struct InitOptions {
+  std::filesystem::path repo = ".";
+  std::optional<std::filesystem::path> openapi;
+  bool force = false;
+};
+
 struct ReplayOptions {
   std::optional<std::string> counterexample;  // An id or a path; all that are saved if empty.
   std::optional<int> times;

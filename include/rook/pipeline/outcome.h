@@ -76,6 +76,13 @@ struct RunOutcome {
   ExitCode exit_code() const;
 };
 
+struct InitialFile {
+  enum class State : std::uint8_t { created, replaced, kept };
+
+  std::filesystem::path file;
+  State state = State::kept;
+};
+
 struct VerifyOutcome {
   ExitCode replayed = ExitCode::held;
   std::optional<RunOutcome> search;  // Only after a replay that held.

@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
-#include "rook/pipeline/events.h"
 #include "rook/pipeline/options.h"
 #include "rook/pipeline/outcome.h"
+#include "rook/pipeline/user.h"
 
 // The commands, without any face. They throw Error for bad input, and Interrupted if stopped
 // before there is anything to tell.
@@ -12,14 +12,15 @@ namespace rook::pipeline {
 
 model::Model load_project_model(const ProjectOptions& project);
 
-RunOutcome run(const ProjectOptions& project, const SearchOptions& options,
-               const Listener& listener);
+std::vector<InitialFile> init(const InitOptions& options, const Listener& listener);
 
-ExitCode replay(const ProjectOptions& project, const ReplayOptions& options,
-                const Listener& listener);
+// Where there is no approved rule, it first works out the model and proposes some.
+RunOutcome run(const ProjectOptions& project, const RunOptions& options, const Face& face);
+
+ExitCode replay(const ProjectOptions& project, const ReplayOptions& options, const Face& face);
 
 // A replay, and then a search of every approved rule.
 VerifyOutcome verify(const ProjectOptions& project, const ReplayOptions& replay_options,
-                     const SearchOptions& search_options, const Listener& listener);
+                     const SearchOptions& search_options, const Face& face);
 
 }  // namespace rook::pipeline

@@ -21,6 +21,7 @@ class Secrets {
 
   // Ignores text shorter than min_length, which would match by accident.
   void add(std::string_view secret);
+  void add_all(const Secrets& other);
   std::string redact(std::string_view text) const;
 
  private:

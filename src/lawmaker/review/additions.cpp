@@ -1,0 +1,60 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "rook/lawmaker/review.h"
+
+namespace rook::lawmaker {
+namespace {
+
+template <typename Item>
+void add_once(std::vector<Item>& items, const Item& item) {
+  if (std::ranges::count(items, item.name, &Item::name) == 0) items.push_back(item);
+}
+
+// `expect: refused` is a rule of its own, and one that is always approved.
+void add_refusal(model::Draft& draft, model::DraftRule rule, model::DraftAction action) {
+  if (rule.status == model::RuleStatus::approved) {
+    action.comment = fmt::format("{}\n{}", rule.text, fmt::join(rule.evidence, "\n"));
+  } else {
+    action.expect_refused = false;
+    action.weight = 0;
+    action.comment = fmt::format(
+        "To check rule {}, put `expect: refused` in place of `weight: 0`, and delete the rule.",
+        rule.id);
+    draft.rules.push_back(std::move(rule));
+  }
+  add_once(draft.actions, action);
+}
+
+}  // namespace
+
+model::Draft additions_for(const std::vector<Proposal>& proposals) {
+  model::Draft draft;
+  for (const Proposal& proposal : proposals) {
+    const bool is_approved = proposal.rule.status == model::RuleStatus::approved;
+    if (proposal.actions.size() == 1 && proposal.actions.front().expect_refused) {
+      add_refusal(draft, proposal.rule, proposal.actions.front());
+      continue;
+    }
+    draft.rules.push_back(proposal.rule);
+    for (model::DraftAction action : proposal.actions) {
+      if (!is_approved) action.weight = 0;
+      action.expect_refused = action.expect_refused && is_approved;
+      add_once(draft.actions, action);
+    }
+    for (const model::Scenario& scenario : proposal.scenarios) {
+      if (is_approved) add_once(draft.scenarios, scenario);
+    }
+    if (model::parse_builtin(proposal.rule.check) != model::Builtin::durable) continue;
+    if (is_approved) {
+      draft.faults.emplace_back("restart");
+    } else {
+      draft.rules.back().comment = "It also needs `search: {faults: [restart]}`.";
+    }
+  }
+  return draft;
+}
+
+}  // namespace rook::lawmaker

@@ -1,0 +1,107 @@
+#include "site.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "model_file.h"
+#include "rook/engine/context.h"
+#include "rook/support/files.h"
+#include "rook/support/interrupt.h"
+
+namespace rook::pipeline {
+namespace {
+
+using Phase = AppPreparing::Phase;
+
+app::Recipe make_recipe(const model::Model& model, Secrets& secrets) {
+  const engine::Context context(model, current_environment(), true);
+  secrets.add_all(context.secrets);
+  expr::Scope scope;
+  scope.bind("env", context.env());
+  const auto render = [&](const expr::Template& text) {
+    try {
+      return text.render(scope);
+    } catch (const Error& error) {
+      throw Error(fmt::format("{}: under `app`, \"{}\": {}", model.source.name, text.source(),
+                              secrets.redact(error.what())),
+                  secrets.redact(error.hint()));
+    }
+  };
+  const model::App& app = model.app;
+  app::Recipe recipe{.setup = render(app.setup),
+                     .start = render(app.start),
+                     .stop = render(app.stop),
+                     .ready_path = app.base_path + app.ready,
+                     .start_timeout = std::chrono::seconds(app.start_timeout_s)};
+  for (const auto& [name, value] : app.env) {
+    recipe.env[name] = render(value);
+  }
+  return recipe;
+}
+
+}  // namespace
+
+void RunningApp::stop() {
+  target.reset();
+  launcher.reset();
+}
+
+Site::Site(ProjectOptions options, User* user)
+    : options_(std::move(options)),
+      user_(user),
+      may_go_without_sandbox_(options_.sandbox == "none") {
+  if (options_.base_url) endpoint_ = http::parse_loopback_url(*options_.base_url);
+  check_repo(options_.repo);
+}
+
+const std::filesystem::path& Site::working_copy() const {
+  return workspace_ ? workspace_->root() : options_.repo;
+}
+
+void Site::add_to_workspace(const std::filesystem::path& relative) const {
+  if (workspace_) write_file(workspace_->root() / relative, read_file(options_.repo / relative));
+}
+
+app::Sandbox Site::choose_sandbox(const std::string& image) {
+  app::Sandbox sandbox = app::choose_sandbox(options_.sandbox, image);
+  if (sandbox.kind != app::Sandbox::Kind::none || may_go_without_sandbox_) return sandbox;
+  if (user_ == nullptr || !user_->allows_no_sandbox(sandbox.passed_over)) {
+    throw Error(
+        "there is no sandbox here, and without one the app's code can do all that you can",
+        fmt::format("{}\nInstall bubblewrap, or pass --sandbox none if you trust this repo.",
+                    fmt::join(sandbox.passed_over, "\n")));
+  }
+  may_go_without_sandbox_ = true;
+  return sandbox;
+}
+
+RunningApp Site::open(const model::Model& model, Secrets& secrets, const Listener& listener) {
+  RunningApp running;
+  if (endpoint_) {
+    running.target =
+        std::make_unique<engine::Target>(app::attach(*endpoint_, model.app.base_path + "/"));
+    return running;
+  }
+  app::Recipe recipe = make_recipe(model, secrets);
+  recipe.sandbox = choose_sandbox(model.app.image);
+  const auto started = Clock::now();
+  if (!workspace_) {
+    listener(AppPreparing{Phase::copying});
+    workspace_ = std::make_unique<app::Workspace>(options_.repo, app::rook_home());
+  }
+  running.launcher = std::make_unique<app::Launcher>(*workspace_, recipe, secrets);
+  const std::string setup = fmt::format("{}\n{}", recipe.sandbox.image, recipe.setup);
+  if (!recipe.setup.empty() && setup != last_setup_) {
+    listener(AppPreparing{Phase::setting_up, model.app.setup.source()});
+    last_setup_.clear();
+    running.launcher->set_up();
+    last_setup_ = setup;
+  }
+  listener(AppPreparing{Phase::starting, model.app.start.source()});
+  running.target = std::make_unique<engine::Target>(running.launcher->start());
+  listener(AppReady{running.target->instance().endpoint().origin(), seconds_since(started),
+                    recipe.sandbox.kind});
+  return running;
+}
+
+}  // namespace rook::pipeline

@@ -1,0 +1,132 @@
+#include "understand_step.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "descriptions.h"
+#include "model_file.h"
+#include "rook/mapper/trial.h"
+#include "rook/model/load.h"
+#include "rook/survey/mechanic.h"
+#include "starter.h"
+
+namespace rook::pipeline {
+namespace {
+
+// A model that makes nothing and signs nobody in has no map that rook's could clash with.
+bool maps_the_api(const model::Model& model) {
+  const auto is_more_than_a_ping = [](const model::Action& action) {
+    return action.request.method != "GET" || !action.captures.empty();
+  };
+  return !model.roles.empty() || std::ranges::any_of(model.actions, is_more_than_a_ping);
+}
+
+class UnderstandStep {
+ public:
+  UnderstandStep(survey::Survey survey, const Study& study)
+      : study_(study), result_{.survey = std::move(survey)} {}
+
+  Understanding run() {
+    model::DraftApp app = open_app();
+    read_description(app);
+    if (study_.existing == nullptr || !maps_the_api(*study_.existing)) map_api();
+    set_app(result_.draft, std::move(app));
+    return std::move(result_);
+  }
+
+ private:
+  void open(const model::Model& model) {
+    result_.app.stop();
+    result_.app = study_.site.open(model, study_.secrets, study_.face.listener);
+  }
+
+  // Gives what the model's `app` section lacks.
+  model::DraftApp open_app() {
+    const model::Model* existing = study_.existing;
+    const bool starts_app = study_.site.starts_app();
+    if (existing != nullptr && (!starts_app || !existing->app.start.source().empty())) {
+      open(*existing);
+      return {};
+    }
+    if (!starts_app) {
+      open(model::load_draft(bare_model({})));
+      return {};
+    }
+    const survey::Garage garage{
+        .start = [this](const model::DraftApp& app) { return try_to_start(app); },
+        .status_of = [this](const auto& path) { return fetch(*result_.app.target, path).status; },
+        .notice = [this](const std::string& text) { study_.notice(text); }};
+    return survey::prove_app(result_.survey, garage, study_.agent);
+  }
+
+  std::optional<Error> try_to_start(const model::DraftApp& app) {
+    // That there is no sandbox is no fault of the guess, so it ends the run.
+    study_.site.choose_sandbox(study_.existing != nullptr && !study_.existing->app.image.empty()
+                                   ? study_.existing->app.image
+                                   : app.image);
+    try {
+      open(model::parse_model(study_.compose(bare_model(app))));
+      return std::nullopt;
+    } catch (const Error& error) {
+      return error;
+    }
+  }
+
+  void read_description(model::DraftApp& app) {
+    const survey::Survey& survey = result_.survey;
+    std::vector<std::string> places{study_.named_description, app.openapi};
+    std::ranges::copy(survey.served_descriptions, std::back_inserter(places));
+    std::ranges::copy(survey.description_files, std::back_inserter(places));
+    result_.description =
+        find_description(places, survey.repo, result_.app.target.get(), study_.face.listener);
+    if (study_.existing != nullptr && maps_the_api(*study_.existing)) return;
+    app.openapi = result_.description ? result_.description->source : "";
+  }
+
+  mapper::Mapping first_mapping(mapper::Bench& bench) {
+    if (result_.description) {
+      try {
+        bench.description = &*result_.description;
+        return mapper::map_description(*result_.description);
+      } catch (const Error& error) {
+        study_.notice(fmt::format("going on without the API description: {}", error.what()));
+        bench.description = nullptr;
+      }
+    }
+    return mapper::map_source(bench);
+  }
+
+  void map_api() {
+    const Listener& listener = study_.face.listener;
+    mapper::Bench bench{.survey = result_.survey,
+                        .target = *result_.app.target,
+                        .agent = study_.agent,
+                        .secrets = study_.secrets,
+                        .progress = [&](const std::string& text) { listener(Working{text}); }};
+    listener(Working{"Mapping the API"});
+    mapper::Mapping mapping = first_mapping(bench);
+    std::string& base_path = mapping.draft.app.base_path;
+    if (bench.target.instance().endpoint().path_prefix.ends_with(base_path)) base_path.clear();
+    mapping = mapper::try_mapping(std::move(mapping), bench);
+    listener(Mapped{mapping, bench.description != nullptr ? bench.description->source : ""});
+    result_.draft = std::move(mapping.draft);
+  }
+
+  const Study& study_;
+  Understanding result_;
+};
+
+}  // namespace
+
+SourceFile Study::compose(const model::Draft& draft) const {
+  return {model_file(site.options()).string(), existing != nullptr
+                                                   ? model::add_to_model(existing->source, draft)
+                                                   : model::write_model(draft)};
+}
+
+Understanding understand(survey::Survey survey, const Study& study) {
+  return UnderstandStep(std::move(survey), study).run();
+}
+
+}  // namespace rook::pipeline
