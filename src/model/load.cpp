@@ -52,14 +52,20 @@ void check_version(Context& context, const Node* node) {
   context.finish();
 }
 
-void read_sections(Context& context, const Node& root) {
+bool is_missing_or_empty(const Node* node) {
+  return node == nullptr || node->is_null() || (node->is_map() && node->entries.empty());
+}
+
+void read_sections(Context& context, const Node& root, Actions actions) {
   check_version(context, root.find("version"));
   const Fields fields(
       context, root, root,
       {"version", "app", "actors", "actions", "state", "rules", "scenarios", "search"});
   read_app(context, fields.find("app"));
   read_actors(context, fields.find("actors"));
-  read_actions(context, fields.require("actions", "{list_products: {request: GET /products}}"));
+  if (actions == Actions::required || !is_missing_or_empty(fields.find("actions"))) {
+    read_actions(context, fields.require("actions", "{list_products: {request: GET /products}}"));
+  }
   read_state(context, fields.find("state"));
   read_rules(context, fields.find("rules"));
   read_scenarios(context, fields.find("scenarios"));
@@ -68,11 +74,11 @@ void read_sections(Context& context, const Node& root) {
 
 }  // namespace
 
-Model load_model(const std::filesystem::path& file) {
-  return parse_model(read_source(file, max_file_bytes));
+Model load_model(const std::filesystem::path& file, Actions actions) {
+  return parse_model(read_source(file, max_file_bytes), actions);
 }
 
-Model parse_model(SourceFile source) {
+Model parse_model(SourceFile source, Actions actions) {
   Mistakes mistakes(source);
   const auto root = yaml::parse(mistakes);
   if (root->is_null()) {
@@ -80,7 +86,7 @@ Model parse_model(SourceFile source) {
                       {{{1, 1}, "the model is empty", "start with 'version: 1' and 'actions:'"}});
   }
   Context context(mistakes);
-  read_sections(context, *root);
+  read_sections(context, *root, actions);
   check_uses(context);
   context.finish();
 

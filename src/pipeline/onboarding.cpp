@@ -35,10 +35,12 @@ std::filesystem::path new_transcript_folder() {
   std::string situation = "rook was asked to propose rules";
   if (model == nullptr) {
     situation = fmt::format("there is no model at {}", file);
+  } else if (model->actions.empty()) {
+    situation = fmt::format("{} has no actions", file);
   } else if (!has_approved_rule(*model)) {
     situation = fmt::format("{} has no approved rule", file);
   }
-  throw Error(fmt::format("{}, and there is no terminal in which to approve any", situation),
+  throw Error(fmt::format("{}, and there is no terminal in which to approve rules", situation),
               "Pass --auto to approve the rules that the code or the API description supports, or "
               "run rook in a terminal.");
 }
@@ -46,7 +48,7 @@ std::filesystem::path new_transcript_folder() {
 }  // namespace
 
 bool needs_proposals(const model::Model* model, const RunOptions& options) {
-  if (model == nullptr || options.propose) return true;
+  if (model == nullptr || model->actions.empty() || options.propose) return true;
   return !has_approved_rule(*model) && options.search.rule_ids.empty();
 }
 

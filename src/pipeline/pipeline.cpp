@@ -5,6 +5,7 @@
 #include "model_file.h"
 #include "onboarding.h"
 #include "rook/evidence/store.h"
+#include "rook/model/load.h"
 #include "search_step.h"
 
 namespace rook::pipeline {
@@ -37,7 +38,9 @@ RunOutcome run(const ProjectOptions& project_options, const RunOptions& options,
   if (options.agent) agent::chosen_name(options.agent, app::rook_home());
   Site site(project_options, face.user);
   std::optional<model::Model> model;
-  if (find_model_file(project_options)) model = load_project_model(project_options);
+  if (const auto file = find_model_file(project_options)) {
+    model = model::load_model(*file, model::Actions::optional);
+  }
   if (const model::Model* found = model ? &*model : nullptr; needs_proposals(found, options)) {
     try {
       propose_model(site, found, options, face);

@@ -59,7 +59,7 @@ const std::filesystem::path& Site::working_copy() const {
 }
 
 void Site::add_to_workspace(const std::filesystem::path& relative) const {
-  if (workspace_) write_file(workspace_->root() / relative, read_file(options_.repo / relative));
+  if (workspace_) workspace_->write(relative, read_file(options_.repo / relative));
 }
 
 app::Sandbox Site::choose_sandbox(const std::string& image) {
@@ -83,6 +83,7 @@ RunningApp Site::open(const model::Model& model, Secrets& secrets, const Listene
     return running;
   }
   app::Recipe recipe = make_recipe(model, secrets);
+  listener(Working{"Preparing the sandbox"});
   recipe.sandbox = choose_sandbox(model.app.image);
   const auto started = Clock::now();
   if (!workspace_) {

@@ -1,13 +1,17 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 
 #include "rook/model/model.h"
 
 namespace rook::model {
 
+// `rook run` also takes a model with no actions, since it maps them.
+enum class Actions : std::uint8_t { required, optional };
+
 // Throws SourceError with every mistake that it finds, or Error if the file cannot be read.
-Model load_model(const std::filesystem::path& file);
-Model parse_model(SourceFile source);
+Model load_model(const std::filesystem::path& file, Actions actions = Actions::required);
+Model parse_model(SourceFile source, Actions actions = Actions::required);
 
 }  // namespace rook::model

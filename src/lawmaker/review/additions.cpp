@@ -13,19 +13,28 @@ void add_once(std::vector<Item>& items, const Item& item) {
   if (std::ranges::count(items, item.name, &Item::name) == 0) items.push_back(item);
 }
 
+bool is_refusal(const Proposal& proposal) {
+  return !proposal.actions.empty() &&
+         std::ranges::all_of(proposal.actions, &model::DraftAction::expect_refused);
+}
+
 // `expect: refused` is a rule of its own, and one that is always approved.
-void add_refusal(model::Draft& draft, model::DraftRule rule, model::DraftAction action) {
-  if (rule.status == model::RuleStatus::approved) {
-    action.comment = fmt::format("{}\n{}", rule.text, fmt::join(rule.evidence, "\n"));
-  } else {
-    action.expect_refused = false;
-    action.weight = 0;
-    action.comment = fmt::format(
-        "To check rule {}, put `expect: refused` in place of `weight: 0`, and delete the rule.",
-        rule.id);
-    draft.rules.push_back(std::move(rule));
+void add_refusal(model::Draft& draft, const Proposal& proposal) {
+  const model::DraftRule& rule = proposal.rule;
+  const bool is_approved = rule.status == model::RuleStatus::approved;
+  if (!is_approved) draft.rules.push_back(rule);
+  for (model::DraftAction action : proposal.actions) {
+    if (is_approved) {
+      action.comment = fmt::format("{}\n{}", rule.text, fmt::join(rule.evidence, "\n"));
+    } else {
+      action.expect_refused = false;
+      action.weight = 0;
+      action.comment = fmt::format(
+          "To check rule {}, put `expect: refused` in place of `weight: 0`, and delete the rule.",
+          rule.id);
+    }
+    add_once(draft.actions, action);
   }
-  add_once(draft.actions, action);
 }
 
 }  // namespace
@@ -34,8 +43,8 @@ model::Draft additions_for(const std::vector<Proposal>& proposals) {
   model::Draft draft;
   for (const Proposal& proposal : proposals) {
     const bool is_approved = proposal.rule.status == model::RuleStatus::approved;
-    if (proposal.actions.size() == 1 && proposal.actions.front().expect_refused) {
-      add_refusal(draft, proposal.rule, proposal.actions.front());
+    if (is_refusal(proposal)) {
+      add_refusal(draft, proposal);
       continue;
     }
     draft.rules.push_back(proposal.rule);
