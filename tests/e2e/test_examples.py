@@ -164,6 +164,19 @@ def test_a_bug_is_shrunk_to_its_minimum_and_guarded_by_a_test(rook, example, bug
     assert after.returncode == 0, after.stdout
 
 
+def test_with_no_model_and_no_agent_the_double_refund_is_found(rook, tmp_path):
+    minishop = copy_example("minishop", tmp_path)
+    shutil.rmtree(minishop.path / "rook")
+    flags = ["--auto", "--agent", "none", "--seed", 7, "--sequences", 400, "--seconds", 200]
+    result = rook("run", minishop.path, *flags)
+    assert result.returncode == 1, result.stdout + result.stderr
+
+    found = [json.loads(f.read_text()) for f in (minishop.path / "rook/counterexamples").iterdir()]
+    steps_by_check = {each["rule"]["check"]: each["steps"] for each in found}
+    *_, first, second = steps_by_check["order.refunded_total <= order.paid"]
+    assert describe(first) == describe(second) == REFUND
+
+
 @pytest.mark.parametrize("name", ["minishop", "roombook"])
 def test_its_own_tests_miss_the_bugs(example):
     example.run_app_command("test")

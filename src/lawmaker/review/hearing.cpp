@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "review/trial_context.h"
+#include "rook/support/interrupt.h"
 #include "rook/support/text.h"
 
 namespace rook::lawmaker {
