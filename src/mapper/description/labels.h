@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "description/action.h"
+
+namespace rook::mapper {
+
+// From its operation's id, or else its method and path: "create_order", "cancel_order".
+std::string name_for(const Action& action);
+// Most steps should change something that other steps can see.
+double weight_for(const Action& action);
+
+}  // namespace rook::mapper
