@@ -15,9 +15,29 @@ namespace fs = std::filesystem;
 using State = RegressionTest::State;
 using Result = regression::Trial::Result;
 
-void copy_to_workspace(const Project& project, const fs::path& relative) {
-  if (!project.starts_app()) return;
-  write_file(project.working_copy() / relative, read_file(project.repo() / relative));
+void copy_to_workspace(Project& project, const fs::path& relative) {
+  if (const app::Launcher* launcher = project.launcher()) {
+    launcher->workspace().write(relative, read_file(project.repo() / relative));
+  }
+}
+
+// The app's sandbox; or, where the user started the app, the repo itself.
+regression::Shell shell_of(Project& project) {
+  if (const app::Launcher* launcher = project.launcher()) {
+    return std::bind_front(&app::Launcher::run, launcher);
+  }
+  return [repo = project.repo()](const std::string& script, Environment added,
+                                 std::chrono::seconds timeout) {
+    added.merge(app::without_credentials(current_environment()));
+    return run_command({script, repo, std::move(added)}, timeout);
+  };
+}
+
+// The values behind the model's `env.NAME`, which the test needs as rook does.
+Environment model_variables() {
+  Environment variables = current_environment();
+  std::erase_if(variables, [](const auto& entry) { return !entry.first.starts_with("ROOK_ENV_"); });
+  return variables;
 }
 
 std::string last_lines(std::string_view text) {
@@ -42,10 +62,9 @@ int attempts_for(const evidence::Counterexample& counterexample) {
 }
 
 regression::Trial try_on_unfixed_app(Project& project, const regression::Test& test) {
-  Environment environment = project.environment();
-  environment.erase("ROOK_BASE_URL");
+  Environment environment = model_variables();
   const auto run = [&] {
-    return regression::try_test(project.model(), test, project.working_copy(), environment);
+    return regression::try_test(project.model(), test, shell_of(project), environment);
   };
   // An app of its own is how users will run it. It also keeps the test's tokens, which rook does
   // not know and so could not redact, out of the search's log.

@@ -1,64 +1,58 @@
-#include <unistd.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
 
 #include "commands.h"
-#include "rook/support/files.h"
 
 namespace rook::regression {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::chrono::minutes time_limit{10};
+constexpr std::string_view verdict_mark = "\nrook-verdict: ";
 
-// Where the helper writes "started", and then "held" or "broken". A runner's exit code and output
-// do not tell the rule's own assertion from any other failure.
-class VerdictFile {
- public:
-  VerdictFile() : path_(fs::temp_directory_path() / "rook-verdict-XXXXXX") {
-    const int descriptor = mkstemp(path_.data());
-    if (descriptor < 0) throw Error("cannot create " + path_, "check that TMPDIR is writable");
-    close(descriptor);
-  }
-  ~VerdictFile() { unlink(path_.c_str()); }
-  VerdictFile(const VerdictFile&) = delete;
-  VerdictFile& operator=(const VerdictFile&) = delete;
+// The helper writes "started" to a file, and then "held" or "broken": a runner's exit code and
+// output do not tell the rule's own assertion from any other failure. The script prints that file,
+// so that rook opens none that the app could have swapped.
+std::string printing_verdict(const std::string& command) {
+  constexpr std::string_view script = R"(ROOK_VERDICT_FILE=$(mktemp) || exit
+export ROOK_VERDICT_FILE
+{}
+code=$?
+printf '{}%s\n' "$(cat "$ROOK_VERDICT_FILE")"
+rm -f "$ROOK_VERDICT_FILE"
+exit $code)";
+  return fmt::format(script, command, verdict_mark);
+}
 
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
-
-Environment environment_for(const Environment& given, const VerdictFile& verdict) {
-  Environment environment = current_environment();
-  environment.erase("ROOK_BASE_URL");
-  for (const auto& [name, value] : given) {
-    environment[name] = value;
-  }
-  environment["ROOK_VERDICT_FILE"] = verdict.path();
-  environment["PYTHONDONTWRITEBYTECODE"] = "1";
-  environment["PYTEST_ADDOPTS"] = "-p no:cacheprovider";
-  return environment;
+// Takes it out of the output.
+std::string take_verdict(std::string& output) {
+  const auto mark = output.rfind(verdict_mark);
+  if (mark == std::string::npos) return {};
+  const auto start = mark + verdict_mark.size();
+  const auto end = std::min(output.find('\n', start), output.size());
+  std::string verdict = output.substr(start, end - start);
+  output.erase(mark, end + 1 - mark);
+  return verdict;
 }
 
 }  // namespace
 
-Trial try_test(const model::Model& model, const Test& test, const fs::path& root,
-               const Environment& environment) {
+Trial try_test(const model::Model& model, const Test& test, const Shell& shell,
+               Environment environment) {
+  environment.try_emplace("ROOK_BASE_URL", "");
+  environment["PYTHONDONTWRITEBYTECODE"] = "1";
+  environment["PYTEST_ADDOPTS"] = "-p no:cacheprovider";
   Trial trial{.result = Trial::Result::errored};
   for (const std::string& command : test_commands(model, test.runner, test.test.name)) {
-    const VerdictFile verdict_file;
-    const CommandResult run =
-        run_command({command, root, environment_for(environment, verdict_file)}, time_limit);
+    CommandResult run = shell(printing_verdict(command), environment, time_limit);
+    const std::string verdict = take_verdict(run.output);
     trial.command = command;
     trial.output = run.output;
     if (!run.exit_code) {
       trial.output += "\nThe test did not end in time.\n";
       break;
     }
-    const std::string verdict = read_file(verdict_file.path());
     if (verdict == "broken" && run.exit_code != 0)
       trial.result = Trial::Result::failed_on_assertion;
     if (verdict == "held" && run.exit_code == 0) trial.result = Trial::Result::passed;

@@ -35,7 +35,11 @@ struct Gym {
   }
 
   Trial run(const Test& test, const std::string& bugs, const std::string& trouble = "") const {
-    Trial trial = try_test(model, test, repo.path(),
+    const Shell shell = [&](const std::string& script, Environment added, auto timeout) {
+      added.merge(current_environment());
+      return run_command({script, repo.path(), added}, timeout);
+    };
+    Trial trial = try_test(model, test, shell,
                            {{"ROOK_ENV_BUGS", bugs},
                             {"ROOK_ENV_TROUBLE", trouble},
                             {"ROOK_ENV_PASSWORD", "open sesame"}});

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -50,9 +52,13 @@ struct Trial {
   std::string output;   // Not yet redacted.
 };
 
-// Runs a test that is already saved under `root`/rook/regressions/, and leaves nothing else there.
+// Runs a script in a copy of the repo, with these variables added to its own.
+using Shell = std::function<CommandResult(const std::string& script, const Environment& added,
+                                          std::chrono::seconds timeout)>;
+
+// Runs a test that is already saved under rook/regressions/, and leaves nothing else there.
 // `environment` holds ROOK_ENV_* values, and ROOK_BASE_URL unless the test is to start the app.
-Trial try_test(const model::Model& model, const Test& test, const std::filesystem::path& root,
-               const Environment& environment);
+Trial try_test(const model::Model& model, const Test& test, const Shell& shell,
+               Environment environment);
 
 }  // namespace rook::regression
