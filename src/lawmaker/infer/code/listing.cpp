@@ -1,0 +1,232 @@
+#include "infer/code/listing.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "rook/support/text.h"
+
+namespace rook::lawmaker::infer {
+namespace {
+
+constexpr std::size_t longest_quote = 160;
+constexpr std::size_t longest_line = 1000;  // Anything longer was generated.
+constexpr int longest_statement = 12;
+constexpr auto none = std::string_view::npos;
+
+// Parts code from comments, line by line.
+class CommentStripper {
+ public:
+  struct Parts {
+    std::string code;
+    std::string remark;
+  };
+
+  explicit CommentStripper(std::string_view file)
+      : uses_hash_(file.ends_with(".py") || file.ends_with(".rb") || file.ends_with(".ex")) {}
+
+  Parts split(std::string_view line) {
+    Parts parts;
+    while (!line.empty()) {
+      if (closer_.empty()) {
+        take_code(line, parts);
+        continue;
+      }
+      const std::size_t end = line.find(closer_);
+      parts.remark += line.substr(0, end);
+      if (end == none) break;
+      line.remove_prefix(end + closer_.size());
+      closer_ = {};
+    }
+    return parts;
+  }
+
+ private:
+  void take_code(std::string_view& line, Parts& parts) {
+    std::size_t taken = 1;
+    if (line.starts_with(uses_hash_ ? "#" : "//")) {
+      parts.remark += line;
+      taken = line.size();
+    } else if (line.starts_with(R"(""")") || line.starts_with("'''")) {
+      closer_ = line[0] == '"' ? R"(""")" : "'''";
+      taken = 3;
+    } else if (!uses_hash_ && line.starts_with("/*")) {
+      closer_ = "*/";
+      taken = 2;
+    } else if (line[0] == '`' && line.find('`', 1) == none) {
+      closer_ = "`";
+    } else {
+      if (line[0] == '"' || line[0] == '\'' || line[0] == '`') taken = length_of_quoted(line);
+      parts.code += line.substr(0, taken);
+    }
+    line.remove_prefix(taken);
+  }
+
+  static std::size_t length_of_quoted(std::string_view line) {
+    std::size_t at = 1;
+    while (at < line.size() && line[at] != line[0]) {
+      at += line[at] == '\\' ? 2U : 1U;
+    }
+    return std::min(at + 1, line.size());
+  }
+
+  bool uses_hash_;
+  std::string_view closer_;  // Of the comment or long text that is open.
+};
+
+bool goes_on(const std::vector<Token>& tokens) {
+  if (tokens.back().is_any({"&&", "||", "\\", "=", "+"})) return true;
+  std::vector<const Token*> open;
+  for (const Token& token : tokens) {
+    if (token.opens()) open.push_back(&token);
+    if (token.closes() && !open.empty()) open.pop_back();
+  }
+  return !open.empty() && !open.back()->is("{");
+}
+
+bool only_punctuation(const Statement& statement) {
+  return std::ranges::all_of(statement.tokens,
+                             [](const Token& token) { return token.kind == Token::Kind::symbol; });
+}
+
+void link_blocks(std::vector<Statement>& statements) {
+  std::vector<Statement*> open;
+  for (Statement& statement : statements) {
+    while (!open.empty() && open.back()->indent >= statement.indent) {
+      statement.previous = open.back();
+      open.pop_back();
+    }
+    statement.parent = open.empty() ? nullptr : open.back();
+    for (Statement* ancestor : open) {
+      ancestor->body = {ancestor + 1, &statement + 1};
+    }
+    open.push_back(&statement);
+  }
+}
+
+const Token& first_word(const Statement& statement) {
+  const auto& tokens = statement.tokens;
+  return tokens.size() > 1 && tokens[0].is("}") ? tokens[1] : tokens[0];
+}
+
+// The statement before this one that it can see: its neighbour, or else the head of its block.
+const Statement* visible_before(const Statement& statement) {
+  return statement.previous != nullptr ? statement.previous : statement.parent;
+}
+
+Tokens assigned_names(const Statement& statement) {
+  const auto equals = find_outside(statement.tokens, {"="});
+  if (!equals || statement.is_control()) return {};
+  return Tokens(statement.tokens).first(*equals);
+}
+
+bool updates_in_sql(const Token& token, const std::string& key) {
+  if (token.kind != Token::Kind::text || !lower_ascii(token.text).starts_with("update ")) {
+    return false;
+  }
+  Statement query;
+  tokenise(token.text.substr(0, lower_ascii(token.text).find(" where ")), query.tokens);
+  return query.writes(key);
+}
+
+}  // namespace
+
+bool Statement::is_control() const {
+  return is_loop() || first_word(*this).is_any({"if", "elif", "elsif", "else", "unless", "try",
+                                                "catch", "except", "finally", "with", "switch",
+                                                "case", "match", "synchronized"});
+}
+
+bool Statement::is_loop() const {
+  return first_word(*this).is_any({"for", "while", "foreach"}) ||
+         has_any(tokens, {"forEach", "each"});
+}
+
+bool Statement::writes(const std::string& key) const {
+  for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
+    if (updates_in_sql(tokens[at], key)) return true;
+    if (!tokens[at].is_name()) continue;
+    const Token& next = tokens[at + 1];
+    const bool edited = next.is(".") && at + 2 < tokens.size() &&
+                        tokens[at + 2].is_any({"push", "append", "add", "extend", "delete",
+                                               "remove", "pop", "clear", "discard", "splice"});
+    const bool declared = at == 0 || tokens[at - 1].is_any({"const", "let", "var"});
+    const bool assigned = next.is_any({"+=", "-=", "++", "--"}) || (next.is("=") && !declared);
+    if ((edited || assigned) && key_of(tokens[at].text) == key) return true;
+    if (next.is("(") && tokens[at].text.starts_with("set") &&
+        key_of(tokens[at].text) == "set" + key) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool Statement::names(const std::string& key) const {
+  return std::ranges::any_of(
+      tokens, [&](const Token& token) { return token.is_name() && key_of(token.text) == key; });
+}
+
+Listing::Listing(const SourceFile& source) : file(source.name) {
+  CommentStripper stripper(file);
+  int number = 0;
+  for (const std::string_view line : lines_of(source.text)) {
+    ++number;
+    if (line.size() > longest_line) continue;
+    const auto [code, remark] = stripper.split(line);
+    if (!remark.empty()) remarks.push_back({number, remark, cite_line(file, number, line)});
+    const std::size_t start = code.find_first_not_of(" \t");
+    if (start == none) continue;
+    const bool continues =
+        !statements.empty() && number - statements.back().line < longest_statement &&
+        (goes_on(statements.back().tokens) || std::string_view(".?:&|").find(code[start]) != none);
+    if (!continues) statements.push_back({.line = number, .indent = static_cast<int>(start)});
+    Statement& statement = statements.back();
+    // A line such as `ensure(` says nothing, so the next one is cited.
+    const bool says_little = statement.tokens.size() == 2 && statement.tokens.back().is("(");
+    if (!continues || says_little) statement.citation = cite_line(file, number, line);
+    tokenise(code, statement.tokens);
+  }
+  std::erase_if(statements, only_punctuation);
+  link_blocks(statements);
+}
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find('\n'), text.size());
+    lines.push_back(text.substr(0, end));
+    if (lines.back().ends_with('\r')) lines.back().remove_suffix(1);
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return lines;
+}
+
+std::string cite_line(const std::string& file, int line, std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  text = text.substr(0, character_offset(text, longest_quote));
+  return fmt::format("{}:{}: {}", file, line, text.substr(0, text.find_last_not_of(" \t") + 1));
+}
+
+Tokens definition_of(const std::string& variable, const Statement& use) {
+  for (const Statement* earlier = visible_before(use); earlier != nullptr;
+       earlier = visible_before(*earlier)) {
+    const Tokens names = assigned_names(*earlier);
+    if (!has_any(names, {variable}) || has_any(names, {".", "("})) continue;
+    if (has_any(names, {",", "{", "["})) return {};
+    return unwrapped(Tokens(earlier->tokens).subspan(names.size() + 1));
+  }
+  return {};
+}
+
+bool is_local(const std::string& variable, const Statement& use) {
+  for (const Statement* around = use.parent; around != nullptr; around = around->parent) {
+    const bool declares = around->is_loop() || !around->is_control();
+    if (declares && has_any(around->tokens, {variable})) return true;
+    for (const Statement& statement : around->body) {
+      if (statement.line < use.line && has_any(assigned_names(statement), {variable})) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace rook::lawmaker::infer

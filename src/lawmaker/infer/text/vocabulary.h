@@ -1,0 +1,26 @@
+#pragma once
+
+#include "infer/text/words.h"
+
+// The words that several patterns go by.
+namespace rook::lawmaker::infer::vocabulary {
+
+extern const Vocabulary money;
+// Things that are counted, of which there cannot be fewer than none.
+extern const Vocabulary goods;
+// Numbers that name or date something, and that nobody adds up.
+extern const Vocabulary labels;
+extern const Vocabulary status;
+// States in which a thing was called off or wound up.
+extern const Vocabulary dead_states;
+// States in which it went as planned.
+extern const Vocabulary done_states;
+extern const Vocabulary revivals;
+// Actions that take back what another did.
+extern const Vocabulary undoings;
+extern const Vocabulary privileged;
+extern const Vocabulary negations;
+// A sentence with one of these holds only sometimes.
+extern const Vocabulary exceptions;
+
+}  // namespace rook::lawmaker::infer::vocabulary

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "infer/traffic/traffic.h"
+#include "rook/model/draft.h"
+
+namespace rook::lawmaker::infer {
+
+// How a rule would have fared in the traffic. Only a sequence's first break counts.
+struct Tally {
+  bool evaluable = true;
+  std::size_t checks = 0;
+  std::size_t breaks = 0;
+  // Ordinary steps that put the rule to the test: for a state rule, they changed what it reads.
+  std::size_t ordinary_tests = 0;
+  std::size_t ordinary_breaks = 0;
+  const Moment* soonest_break = nullptr;
+
+  // Of ordinary tests.
+  double share_broken() const;
+};
+
+Tally tally_of(const model::DraftRule& rule, const std::vector<Moment>& moments);
+
+}  // namespace rook::lawmaker::infer
