@@ -15,13 +15,13 @@ constexpr std::string_view verdict_mark = "\nrook-verdict: ";
 // output do not tell the rule's own assertion from any other failure. The script prints that file,
 // so that rook opens none that the app could have swapped.
 std::string printing_verdict(const std::string& command) {
-  constexpr std::string_view script = R"(ROOK_VERDICT_FILE=$(mktemp) || exit
+  constexpr std::string_view script = R"sh(ROOK_VERDICT_FILE=$(mktemp) || exit
 export ROOK_VERDICT_FILE
 {}
 code=$?
 printf '{}%s\n' "$(cat "$ROOK_VERDICT_FILE")"
 rm -f "$ROOK_VERDICT_FILE"
-exit $code)";
+exit $code)sh";
   return fmt::format(script, command, verdict_mark);
 }
 
