@@ -6,7 +6,7 @@
 #include "description/hazards.h"
 #include "description/labels.h"
 #include "description/readers.h"
-#include "description/set_up.h"
+
 #include "rook/mapper/mapping.h"
 #include "rook/support/text.h"
 
@@ -74,15 +74,18 @@ class Mapper {
     std::ranges::move(actions, std::back_inserter(actions_));
   }
 
-  // The users of an app with no sign-up may include the one that all sequences log in as.
+  // A user or token that is picked from a list may be the one that the actor itself depends on.
   bool locks_someone_out(const Action& action) const {
     const auto* subject = action.subject;
     if (subject == nullptr || action.route->only_reads()) return false;
     if (subject->role != nullptr) {
       return action.route->slots.size() == 1 && ends_account(*action.route);
     }
-    return subject == catalog_.people && subject->sources.front().kind == Source::Kind::listing &&
-           !cast_.roles.empty();
+    const bool is_a_credential =
+        is_among(subject->noun, "token api_key") ||
+        (subject->noun == "session" && has_any(action.route->path_words, "me auth"));
+    const bool was_there = subject->sources.front().kind == Source::Kind::listing;
+    return was_there && !cast_.roles.empty() && (subject == catalog_.people || is_a_credential);
   }
 
   // A reader's request is also worth sending as someone who does not own the entity.

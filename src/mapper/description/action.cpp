@@ -31,7 +31,9 @@ class Builder {
   std::vector<Variant> variants() const {
     std::vector<Variant> variants;
     for (const auto& name : unsent_references_) {
-      if (variants.size() < max_reference_variants) variants.push_back({.reference = name});
+      if (route_.is("POST PATCH") && variants.size() < max_reference_variants) {
+        variants.push_back({.reference = name});
+      }
     }
     if (has_lines_) variants.push_back({.items = 2});
     if (has_extras_) variants.push_back({.is_minimal = true});
@@ -42,7 +44,7 @@ class Builder {
 
  private:
   std::string require(Resource& resource, const std::string& wanted) {
-    auto name = names_.claim(wanted);
+    auto name = names_.claim(names_.is_taken(snake_case(wanted)) ? "other_" + wanted : wanted);
     action_.draft.requirements.push_back({name, resource.type});
     resource.is_required = true;
     return name;
@@ -100,7 +102,9 @@ class Builder {
     if (is_named_like_an_id(slot.name) && schema.choices.empty()) action_.unknown_id = slot.name;
     const bool is_any_text = (schema.type == Type::string || schema.type == Type::unknown) &&
                              schema.choices.empty() && !schema.example && !schema.default_value;
-    if (is_any_text && !is_address(slot.name, schema) && !is_time(slot.name, schema)) {
+    const bool is_key =
+        mentions(slot.name, "key name") && schema.type == Type::string && schema.choices.empty();
+    if ((is_any_text || is_key) && !is_address(slot.name, schema) && !is_time(slot.name, schema)) {
       // The same in each step, so that what one writes there the next can find.
       return unique_text(schema, "unique.sequence");
     }
@@ -156,7 +160,7 @@ class Builder {
       if (auto value = referring(field, *reference)) return *value;
     } else if (is_named_like_an_id(field.name) && snake_case(field.name) != "id" &&
                concrete(*field.schema).choices.empty() &&
-               !mentions(field.name, "request external client transaction reference event")) {
+               !mentions(field.name, "x request external client transaction reference event")) {
       action_.unknown_id = field.name;
     }
     return ValueMaker(params_).make(field);
@@ -177,7 +181,9 @@ class Builder {
       return std::nullopt;
     }
     for (const auto* version : {"version", "revision", "lock_version"}) {
-      if (subject->has_field(version)) return template_of(subject->use(in_path_[subject], version));
+      if (subject->role == nullptr && subject->has_field(version) &&
+          concrete(*field.schema).type != Type::string)
+        return template_of(subject->use(in_path_[subject], version));
     }
     return std::nullopt;
   }
@@ -205,7 +211,7 @@ class Builder {
 
     std::string name;
     if (qualifier.empty() && in_path_.contains(&resource) && !field.is_item &&
-        resource.role == nullptr) {
+        (resource.role == nullptr || route_.ends_in_slot)) {
       name = in_path_[&resource];
     } else {
       const bool stands_alone =
@@ -243,8 +249,13 @@ std::vector<Action> actions_for(const Route& route, const Api& api) {
   if (names && route.is("PUT")) variants.emplace_back();
 
   std::vector<Action> actions{plain.take()};
-  for (const auto& variant : variants)
-    actions.push_back(Builder(route, variant, api).take());
+  for (const auto& variant : variants) {
+    auto action = Builder(route, variant, api).take();
+    const bool is_for_a_reference = variant.items > 1 || !variant.reference.empty();
+    const bool adds_one =
+        action.draft.requirements.size() > actions.front().draft.requirements.size();
+    if (adds_one || !is_for_a_reference) actions.push_back(std::move(action));
+  }
   return actions;
 }
 

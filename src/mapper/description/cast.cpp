@@ -2,29 +2,14 @@
 
 #include <algorithm>
 
+#include "description/offers.h"
 #include "description/permissions.h"
-#include "description/request.h"
 #include "description/set_up.h"
 
 namespace rook::mapper {
 namespace {
 
 constexpr std::size_t max_roles = 6;
-
-// The field of a sign-up that says what the new user may do.
-std::optional<openapi::Property> role_field(const Route& route) {
-  for (auto input : route.inputs()) {
-    input.schema = &concrete(*input.schema);
-    const auto name = snake_case(input.name);
-    const bool is_flag = input.schema->type == openapi::Schema::Type::boolean;
-    const bool lists_roles =
-        is_among(name, "type kind user_type account_type") && !input.schema->choices.empty();
-    if (is_flag ? is_among(name, "admin is_admin is_staff") : name == "role" || lists_roles) {
-      return input;
-    }
-  }
-  return std::nullopt;
-}
 
 class Casting {
  public:
@@ -104,42 +89,16 @@ class Casting {
     const bool is_sure = token_in(route) || takes_password(route);
     if (!cast_.roles.empty() && (!is_sure || entrance.names.empty())) return;
 
-    const auto names = entrance.names.empty() ? Words{"user"} : entrance.names;
-    const auto field = role_field(route);
-    if (field && !field->schema->choices.empty() && field->schema->choices.front().is_text()) {
-      add_one_for_each_choice(route, *field);
-      return;
-    }
-    const bool is_flag = field && field->schema->type == openapi::Schema::Type::boolean;
-    const auto choice = [&](const Value& value) { return RoleChoice({field->name, value}); };
-    const auto ordinary = is_flag ? Value(false) : Value(names.front());
-    const bool must_choose = field && field->required;
-    try_sign_up(
-        route, names,
-        must_choose ? choice(field->schema->default_value.value_or(ordinary)) : std::nullopt);
-    if (field && !cast_.roles.empty()) {
-      try_sign_up(route, {"admin"}, choice(is_flag ? Value(true) : Value("admin")));
-    }
-  }
-
-  void add_one_for_each_choice(const Route& route, const openapi::Property& field) {
-    auto choices = field.schema->choices;
-    std::erase_if(choices, [](const Value& choice) { return !choice.is_text(); });
-    std::ranges::stable_sort(choices, {}, [&](const Value& choice) {
-      return std::pair(mentions(choice.as_text(), admin_words),
-                       choice != field.schema->default_value);
-    });
-    for (const auto& choice : choices) {
-      auto words = stems_of(choice.as_text());
-      if (words.size() > 1) std::erase(words, "role");
-      if (!words.empty()) try_sign_up(route, {joined(words)}, RoleChoice({field.name, choice}));
-    }
+    for (const auto& offer : offers_of(entrance))
+      try_sign_up(route, offer.names, offer.choice);
   }
 
   // With no sign-up, the ordinary role is someone whom the app already knows.
   void add_ordinary() {
     const auto has_users = [](const Route& route) { return has_any(route.path_words, "user"); };
-    const Words names{std::ranges::any_of(routes_, has_users) ? "caller" : "user"};
+    Words names{std::ranges::any_of(routes_, has_users) ? "caller" : "user"};
+    if (mentions(cast_.carrier.scheme_id + " " + cast_.carrier.name, admin_words))
+      names = {"admin"};
     const auto* login = login_for({"user", "customer", "member"});
     if (login != nullptr && takes_any_name(*login)) try_sign_up(*login, {"user"}, {});
     if (!cast_.roles.empty()) return;
@@ -153,16 +112,6 @@ class Casting {
       return;
     }
     add(std::move(role));
-  }
-
-  static bool takes_any_name(const Route& login) {
-    const auto is_secret = [](const openapi::Property& input) {
-      return mentions(input.name, "password pass secret key code token pin grant") &&
-             (input.required || !mentions(input.name, "password"));
-    };
-    const auto inputs = login.inputs();
-    return std::ranges::any_of(inputs, &openapi::Property::required) &&
-           std::ranges::none_of(inputs, is_secret) && login.operation->allows_anonymous;
   }
 
   // A login that none of the roles so far can use is someone else's.
@@ -208,9 +157,11 @@ class Casting {
   void add_admin() {
     const auto& roles = cast_.roles;
     if (!speaks_of_admins_ || roles.empty() || has_role({"admin"})) return;
-    if (std::ranges::any_of(
-            roles, [](const Role& role) { return role.is_privileged && !role.routes.empty(); }))
-      return;
+    // Then "staff" and "admin" are likely to be other words for that role.
+    const auto logs_in_specially = [](const Role& role) {
+      return role.is_privileged && !role.routes.empty();
+    };
+    if (std::ranges::any_of(roles, logs_in_specially)) return;
     auto role = role_called({"admin"}, true);
     if (const auto* login = login_for({"user"})) {
       log_in(role, *login);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "description/route_index.h"
 #include "description/sources.h"
 
 namespace rook::mapper {
@@ -9,37 +10,31 @@ namespace {
 
 constexpr Vocabulary copying_words = "copy clone duplicate fork reissue reorder";
 
-template <typename Key>
-auto find_or_null(const std::map<std::string, Key*>& map, const std::string& key) {
-  const auto found = map.find(key);
-  return found == map.end() ? nullptr : found->second;
-}
-
-bool may_create(const Route& route) {
-  return !route.ends_in_slot && !route.only_reads() &&
-         (route.is("POST") || (route.is("PUT") && route.answers("201")));
+template <typename Try>
+std::optional<KeyedSource> first_among(const RoutesBy& routes, const std::string& key,
+                                       Try attempt) {
+  for (auto [each, end] = routes.equal_range(key); each != end; ++each) {
+    if (auto found = attempt(*each->second)) return found;
+  }
+  return std::nullopt;
 }
 
 // Looks for sources from the surest kind to the least sure, so that the best comes first.
 class Finder {
  public:
-  Finder(const std::vector<const Route*>& routes, Names& names) : routes_(routes), names_(names) {
-    for (const auto* route : routes)
-      index(*route);
-    std::ranges::stable_sort(
-        slots_, {}, [](const Slot* slot) { return std::ranges::count(slot->collection, '{'); });
-  }
+  Finder(const std::vector<const Route*>& routes, Names& names)
+      : routes_(routes), index_(routes), names_(names) {}
 
   Catalog run(Cast& cast) {
     for (auto& role : cast.roles)
       add_role(role);
-    for (const auto* slot : slots_)
+    for (const auto* slot : index_.slots)
       add_made_at_home(*slot);
     for (const auto* route : routes_)
       add_linked(*route);
     for (const auto* route : routes_)
       add_made_elsewhere(*route);
-    for (const auto* slot : slots_)
+    for (const auto* slot : index_.slots)
       add_found_otherwise(*slot);
     for (const auto* route : routes_)
       add_only_listed(*route);
@@ -48,38 +43,6 @@ class Finder {
   }
 
  private:
-  void index(const Route& route) {
-    for (const auto& slot : route.slots) {
-      if (first_slots_.emplace(slot.collection, &slot).second) slots_.push_back(&slot);
-      first_slots_.emplace("noun " + noun_at(slot), &slot);
-    }
-    by_name_.emplace(route.line(), &route);
-    by_name_.emplace(route.operation->id, &route);
-    if (!route.ends_in_slot) {
-      at_collection_.emplace(collection_of(route), &route);
-      if (may_create(route)) index_by_products(route);
-      return;
-    }
-    const auto& slot = route.slots.back();
-    if (route.is("PUT POST")) namers_.emplace(slot.collection, &route);
-    if (!route.is("GET")) return;
-    pages_.emplace(slot.collection, &route);
-    const auto name = noun_of_schema(record_of(route, slot.noun).schema);
-    if (!name.empty()) first_slots_.emplace("noun " + name, &slot);
-  }
-
-  void index_by_products(const Route& route) {
-    const auto* schema = record_of(route, noun_made_by(route)).schema;
-    if (schema == nullptr) return;
-    for (const auto& property : schema->properties)
-      mentioning_.emplace(noun_in(property.name), &route);
-  }
-
-  static std::string noun_at(const Slot& slot) {
-    const bool names_nothing = slot.noun.empty() || is_among(slot.noun, "api v1 v2 v3");
-    return names_nothing ? noun_in(slot.name) : slot.noun;
-  }
-
   void add_role(Role& role) {
     if (!role.signs_up() || role.facts.empty()) return;
     auto& resource = catalog_.resources.emplace_back(
@@ -93,8 +56,8 @@ class Finder {
     catalog_.people = &resource;
     catalog_.by_noun.emplace("user", &resource);
     catalog_.by_noun.emplace(noun_made_by(*role.routes.front()), &resource);
-    if (const auto* slot = find_or_null(first_slots_, "noun " + resource.noun)) {
-      resource.page = find_or_null(pages_, slot->collection);
+    if (const auto* slot = find_or_null(index_.slot_by_noun, resource.noun)) {
+      resource.page = find_or_null(index_.pages, slot->collection);
     }
   }
 
@@ -115,14 +78,14 @@ class Finder {
     add_scopes(resource);
     if (slot != nullptr) {
       resource.collection = slot->collection;
-      resource.page = find_or_null(pages_, slot->collection);
+      resource.page = find_or_null(index_.pages, slot->collection);
       catalog_.by_collection.emplace(slot->collection, &resource);
     }
     const auto* shown = resource.page != nullptr ? record_of(*resource.page, noun).schema : nullptr;
     for (const auto& name :
          {noun, noun_of_schema(found.source.record.schema), noun_of_schema(shown), resource.type}) {
       // A schema's name must not take the place of another collection's own.
-      const auto* owner = find_or_null(first_slots_, "noun " + name);
+      const auto* owner = find_or_null(index_.slot_by_noun, name);
       const bool is_anothers = owner != nullptr && name != noun && noun_at(*owner) != noun;
       if (!name.empty() && !is_anothers) catalog_.by_noun.emplace(name, &resource);
     }
@@ -148,15 +111,6 @@ class Finder {
     catalog_.by_source.emplace(found.source.route, &resource);
   }
 
-  template <typename Try>
-  static std::optional<KeyedSource> first_among(
-      const std::multimap<std::string, const Route*>& routes, const std::string& key, Try attempt) {
-    for (auto [each, end] = routes.equal_range(key); each != end; ++each) {
-      if (auto found = attempt(*each->second)) return found;
-    }
-    return std::nullopt;
-  }
-
   // POST /orders, for /orders/{id}.
   void add_made_at_home(const Slot& slot) {
     const auto noun = noun_at(slot);
@@ -164,7 +118,7 @@ class Finder {
     if (noun.empty() || (known != nullptr && known->role != nullptr)) return;
     const auto* other = catalog_.called(noun_in(slot.name));
     if (other != nullptr && noun_in(slot.name) != noun && !noun.ends_with(other->noun)) return;
-    const auto found = first_among(at_collection_, slot.collection, [&](const Route& route) {
+    const auto found = first_among(index_.at_collection, slot.collection, [&](const Route& route) {
       const bool makes =
           may_create(route) || (route.is("PUT") && has_any(route.title_words, "create"));
       return makes ? as_creation(route, noun, slot.name) : std::nullopt;
@@ -176,7 +130,7 @@ class Finder {
     const auto* success = route.operation->success();
     if (success == nullptr || !may_create(route) || catalog_.by_source.contains(&route)) return;
     for (const auto& link : success->links) {
-      const auto* target = find_or_null(by_name_, link.operation_id);
+      const auto* target = find_or_null(index_.by_name, link.operation_id);
       if (target == nullptr || target->slots.empty()) continue;
       const auto& slot = target->slots.back();
       const auto* expression = model::lookup(link.parameters, slot.name);
@@ -191,15 +145,15 @@ class Finder {
   void add_made_elsewhere(const Route& route) {
     if (!may_create(route) || catalog_.by_source.contains(&route)) return;
     auto noun = noun_made_by(route);
-    const auto named = noun_of_schema(record_of(route, noun).schema);
-    const bool is_known =
-        catalog_.called(named) != nullptr || first_slots_.contains("noun " + named);
-    if (!named.empty() && is_known) noun = named;
-    if (mentions(route.last, copying_words) && !is_plural(route.last) && !route.slots.empty() &&
-        !is_known) {
+    const auto record = record_of(route, noun);
+    if (const auto shown = index_.noun_of_record(record); !shown.empty()) {
+      noun = shown;
+    } else if (catalog_.called(noun_of_schema(record.schema)) != nullptr) {
+      noun = noun_of_schema(record.schema);
+    } else if (is_among(snake_case(route.last), copying_words) && !route.slots.empty()) {
       noun = noun_at(route.slots.back());
     }
-    const auto* slot = find_or_null(first_slots_, "noun " + noun);
+    const auto* slot = find_or_null(index_.slot_by_noun, noun);
     auto* resource = catalog_.called(noun);
     if (resource == nullptr && slot != nullptr) resource = catalog_.in(*slot);
     if (noun.empty() || !makes_a_new(route, noun, resource)) return;
@@ -222,7 +176,7 @@ class Finder {
     }
     if (record_of(route, noun).schema == nullptr && !route.slots.empty()) {
       // POST /orders/{id}/items adds an item that exists, if there is another way to make one.
-      return resource == nullptr;
+      return resource == nullptr && (is_plural(route.last) || index_.slot_by_noun.contains(noun));
     }
     return route.answers("201") || noun_made_by(route) == noun || !input_named(route, noun + "_id");
   }
@@ -230,21 +184,36 @@ class Finder {
   void add_found_otherwise(const Slot& slot) {
     const auto noun = noun_at(slot);
     if (noun.empty() || catalog_.in(slot) != nullptr) return;
-    auto found = first_among(namers_, slot.collection, as_naming);
+    auto found = first_among(index_.namers, slot.collection, as_naming);
     if (!found) found = listing_at(slot.collection, noun, slot.name);
-    if (!found) {
-      found = first_among(mentioning_, noun, [&](const Route& route) {
-        const auto takes_one = [&](const Slot& each) { return noun_at(each) == noun; };
-        return std::ranges::any_of(route.slots, takes_one) ? std::nullopt
-                                                           : as_by_product(route, noun, slot.name);
-      });
-    }
-    if (found) add(noun, &slot, *found);
+    const auto made = made_on_the_side(noun, slot.name, found.has_value());
+    if (!found && !made) return;
+    add(noun, &slot, found ? *found : *made);
+    if (found && made) add_source(catalog_.resources.back(), *made);
+  }
+
+  // POST /checkout, for /orders/{id}.
+  std::optional<KeyedSource> made_on_the_side(const std::string& noun, const std::string& slot,
+                                              bool exists_otherwise) const {
+    return first_among(
+        index_.mentioning, noun, [&](const Route& route) -> std::optional<KeyedSource> {
+          const auto takes_one = [&](const Slot& each) { return noun_at(each) == noun; };
+          if (std::ranges::any_of(route.slots, takes_one)) return std::nullopt;
+          // A loan's `book_id` tells of no new book.
+          const auto record = record_of(route, noun);
+          const bool is_of_its_own = exists_otherwise && record.scalar("id");
+          if (auto found = is_of_its_own ? std::nullopt : as_by_product(route, noun, slot))
+            return found;
+          const bool may_be_one = route.answers("201") && index_.noun_of_record(record).empty() &&
+                                  !record.scalar(noun + "_id") &&
+                                  !input_named(route, noun + "_id") && !is_plural(route.last);
+          return may_be_one ? as_creation(route, noun, slot) : std::nullopt;
+        });
   }
 
   std::optional<KeyedSource> listing_at(const std::string& collection, const std::string& noun,
                                         const std::string& slot) const {
-    return first_among(at_collection_, collection, [&](const Route& route) {
+    return first_among(index_.at_collection, collection, [&](const Route& route) {
       return route.only_reads() ? as_listing(route, noun, slot) : std::nullopt;
     });
   }
@@ -256,19 +225,13 @@ class Finder {
     if (catalog_.called(noun) != nullptr || catalog_.by_source.contains(&route)) return;
     auto found = as_listing(route, noun, noun);
     if (!found) found = as_listing(route, noun, "sku");
-    if (found) add(noun, find_or_null(first_slots_, "noun " + noun), *found);
+    if (found) add(noun, find_or_null(index_.slot_by_noun, noun), *found);
   }
 
   const std::vector<const Route*>& routes_;
+  RouteIndex index_;
   Names& names_;
   Catalog catalog_;
-  std::vector<const Slot*> slots_;  // One for each collection, the outer ones first.
-  std::map<std::string, const Slot*> first_slots_;  // By collection, and by "noun NOUN".
-  std::map<std::string, const Route*> by_name_;
-  std::map<std::string, const Route*> pages_;
-  std::multimap<std::string, const Route*> at_collection_;
-  std::multimap<std::string, const Route*> namers_;
-  std::multimap<std::string, const Route*> mentioning_;  // By a noun in the reply.
 };
 
 }  // namespace

@@ -30,7 +30,7 @@ struct Usual {
   bool is_positive;
 };
 
-constexpr std::array<Usual, 15> usuals{{
+constexpr std::array<Usual, 16> usuals{{
     {"id page offset skip index version", 1, 3, 3, false},
     {"delta adjustment", -10, 10, 100, false},
     {"percent percentage pct", 1, 100, 100, true},
@@ -42,7 +42,8 @@ constexpr std::array<Usual, 15> usuals{{
     {"endhour tohour untilhour", 9, 18, 24, false},
     {"second ttl timeout", 60, 3600, 3600, true},
     {"minute duration", 15, 120, 1440, true},
-    {money_words, 1, 1000, 1'000'000, true},
+    {"cent", 1, 100'000, 10'000'000, true},
+    {money_words, 1, 5000, 1'000'000, true},
     {supply_words, 1, 20, 1000, true},
     {count_words, 1, 10, 1000, true},
     {"point limit value weight", 1, 500, 100'000, true},
@@ -166,7 +167,7 @@ std::optional<int> places_in_text(const Words& name, const Schema& schema) {
 }  // namespace
 
 bool is_money(const Words& name) {
-  return usual_for(name).words == money_words;
+  return has_any(name, "cent") || usual_for(name).words == money_words;
 }
 
 bool is_quantity(const Words& name) {

@@ -19,7 +19,16 @@ constexpr int max_reference_depth = 3;
 // These belong to the app, or change what the request means rather than what it does.
 constexpr Vocabulary unsent_words =
     "created updated modified deleted dryrun preview raw pretty debug async expand field include "
-    "sort page offset cursor admin superuser staff verified token secret";
+    "sort page offset cursor admin superuser staff verified token secret ordering readonly";
+
+// As an invoice's lines.
+bool lists_amounts(const openapi::Schema& schema) {
+  const auto is_amount = [](const openapi::Property& property) {
+    return is_quantity(stems_of(property.name));
+  };
+  return schema.items != nullptr &&
+         std::ranges::any_of(concrete(*schema.items).properties, is_amount);
+}
 
 }  // namespace
 
@@ -35,12 +44,12 @@ bool Options::wants(const Field& field) {
   const auto& schema = concrete(*field.schema);
   const bool is_envelope = schema.type == Type::object && field.among_optional &&
                            (is_among(name, "data attributes") || name == noun_made_by(route_));
-  if (is_envelope) return true;
+  if (is_envelope || (field.among_optional && lists_amounts(schema))) return true;
   if (const auto* resource = referred_to_by(field, 0)) return wants_reference(field, *resource);
   if (variant_.is_minimal && !field.among_optional) return false;
   if (sent_ == max_sent || !matters(field)) return false;
   ++sent_;
-  has_extras_ |= !field.among_optional;
+  has_extras_ |= !field.among_optional && route_.is("POST");
   return true;
 }
 

@@ -62,6 +62,7 @@ bool prose_reserves(std::string prose, Vocabulary names, Vocabulary all_names) {
 // "User" is said of everyone, as in "admin users only".
 std::string vocabulary_of(const Role& role) {
   std::string names;
+  if (role.is_privileged && !role.routes.empty()) names = fmt::format("{} ", admin_words);
   for (const auto& name : role.names) {
     const auto last = name.substr(name.rfind('_') + 1);
     if (last != "user") names += last + " ";

@@ -41,13 +41,22 @@ bool is_paged(const Route& route) {
          find_in_reply(route, "next next_cursor page total_pages has_more");
 }
 
+// How many of the things that it shows a rule could be about.
+std::ptrdiff_t amounts_in(const Route& route) {
+  const auto* schema = record_of(route, noun_of(route.last)).schema;
+  const auto counts = [](const openapi::Property& property) {
+    return is_quantity(stems_of(property.name)) || property.schema->items != nullptr;
+  };
+  return schema == nullptr ? 0 : std::ranges::count_if(schema->properties, counts);
+}
+
 class ReaderFinder {
  public:
   explicit ReaderFinder(const Api& api) : api_(api) {
     for (const auto* route : api.safe_routes) {
       if (!route->is("GET") || route->ends_in_slot) continue;
       lists_.emplace(collection_of(*route), route);
-      lists_.emplace("noun " + noun_made_by(*route), route);
+      if (route->slots.empty()) top_lists_.emplace(noun_made_by(*route), route);
       if (!route->slots.empty()) parts_.emplace(route->slots.back().collection, route);
     }
   }
@@ -58,14 +67,23 @@ class ReaderFinder {
     if (auto reader = resource.page == nullptr ? std::nullopt : by_key(resource, *resource.page)) {
       return reader;
     }
-    for (const auto& place : {resource.collection, collection_of(*resource.sources.front().route),
-                              "noun " + resource.noun}) {
+    const auto made_at = collection_of(*resource.sources.front().route);
+    const bool has_collection = api_.catalog.by_collection.contains(resource.collection) &&
+                                api_.catalog.by_collection.at(resource.collection) == &resource;
+    for (const auto& place : {has_collection ? resource.collection : made_at, made_at}) {
       for (auto [each, end] = lists_.equal_range(place); each != end; ++each) {
         if (auto reader = from_list(resource, *each->second)) return reader;
-        if (place.starts_with("noun ")) break;
       }
     }
-    // As /accounts/{id}/balance, where there is no /accounts/{id}.
+    const auto top = top_lists_.find(resource.noun);
+    if (top != top_lists_.end() && api_.catalog.called(resource.noun) == &resource) {
+      if (auto reader = from_list(resource, *top->second)) return reader;
+    }
+    return has_collection ? from_part(resource) : std::nullopt;
+  }
+
+  // As /accounts/{id}/balance, where there is no /accounts/{id}.
+  std::optional<Reader> from_part(Resource& resource) const {
     for (auto [each, end] = parts_.equal_range(resource.collection); each != end; ++each) {
       const auto& route = *each->second;
       if (!mentions(route.last, "balance summary status state detail info stock")) continue;
@@ -109,21 +127,13 @@ class ReaderFinder {
   // rather than a bare profile.
   const Route* page_of_the_actor(const Role& role) const {
     const Route* best = nullptr;
-    std::size_t most = 0;
+    std::ptrdiff_t most = 0;
     for (const auto* route : api_.safe_routes) {
       if (!route->is("GET") || !route->slots.empty() || !shows_a_map(*route)) continue;
       const bool is_own = is_among(noun_of(route->last), "cart basket wallet balance") ||
                           (has_any(route->path_words, "me my") && !is_plural(route->last));
       if (route != api_.cast.own_page && (!is_own || api_.permissions.is_public(*route))) continue;
-      const auto* schema = record_of(*route, noun_of(route->last)).schema;
-      const auto counts = [](const openapi::Property& property) {
-        return is_quantity(stems_of(property.name)) || property.schema->items != nullptr;
-      };
-      const auto worth =
-          (schema == nullptr
-               ? 0U
-               : static_cast<std::size_t>(std::ranges::count_if(schema->properties, counts))) +
-          (is_own ? 2U : 1U);
+      const auto worth = amounts_in(*route) + (is_own ? 2 : 1);
       if (worth > most && may_read(role, *route)) {
         best = route;
         most = worth;
@@ -153,7 +163,7 @@ class ReaderFinder {
     ValueMaker values(params);
     bool lacks_an_id = false;
     values.known = [&](const Field& field) -> std::optional<Value> {
-      lacks_an_id |= is_named_like_an_id(field.name) && !field.name.starts_with("x-");
+      lacks_an_id |= is_named_like_an_id(field.name) && !mentions(field.name, "x");
       if (!is_among(snake_case(field.name), page_sizes)) return std::nullopt;
       return std::min(concrete(*field.schema).maximum.value_or(largest_page), Number(largest_page));
     };
@@ -223,7 +233,8 @@ class ReaderFinder {
   }
 
   const Api& api_;
-  std::multimap<std::string, const Route*> lists_;  // By collection, and by "noun NOUN".
+  std::multimap<std::string, const Route*> lists_;  // By collection.
+  std::map<std::string, const Route*> top_lists_;   // By noun.
   std::multimap<std::string, const Route*> parts_;  // By the collection of their last slot.
 };
 

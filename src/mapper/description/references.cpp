@@ -87,13 +87,15 @@ Resource* by_meaning(const Naming& naming, const Field& field, const Route& rout
   const auto& prose = field.schema->description;
   const auto& word = naming.words.back();
   const bool is_id = naming.key == "id" || mentions(prose, "id identifier");
-  if (auto* named = is_id ? in_prose(prose, catalog) : nullptr) return named;
+  const bool points =
+      naming.key == "id" || is_among(word, directions) || is_among(word, people_words);
+  if (auto* named = is_id && points ? in_prose(prose, catalog) : nullptr) return named;
   if (is_among(word, people_words) && (is_id || naming.key != "name")) return catalog.people;
   if (is_among(word, directions)) {
     if (is_among(naming.key, "email username")) return catalog.people;
-    const auto title = route.title_words;
+
     const bool moves = is_id || has_any(route.path_words, "transfer merge move send pay payment") ||
-                       has_any(title, "transfer merge move send");
+                       has_any(route.title_words, "transfer merge move send");
     if (!moves) return nullptr;
     if (word == "parent" && catalog.made_by(route) != nullptr) return catalog.made_by(route);
     return subject != nullptr ? subject : holder_of_value(route, catalog);
@@ -159,9 +161,10 @@ std::optional<Reference> reference_in(const Field& field, const Route& route, Re
   if (naming.key.empty() && (naming.words.empty() || is_time(field.name, schema))) return {};
 
   auto reference = by_noun(naming.words, catalog).value_or(Reference());
-  // The "message" of a new message is its text.
-  const bool is_own_content = naming.key != "id" && reference.qualifier.empty() &&
-                              reference.resource == catalog.made_by(route);
+  // The "message" of a new message, or of one that is updated, is its text.
+  const auto* written = route.ends_in_slot ? subject : catalog.made_by(route);
+  const bool is_own_content =
+      naming.key != "id" && reference.qualifier.empty() && reference.resource == written;
   if (reference.resource != nullptr && is_own_content) return std::nullopt;
   if (naming.words.empty()) {
     reference.resource = by_key_alone(naming.key, route, subject, catalog);

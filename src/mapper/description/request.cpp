@@ -43,6 +43,10 @@ void add_header(DraftRequest& request, const Parameter& parameter, ValueMaker& v
     request.headers.emplace_back(parameter.name, "*");
   } else if (parameter.required && is_scalar(*parameter.schema)) {
     auto text = to_plain_text(values.make(parameter.name, *parameter.schema));
+    // A tenant's or a client's id must be the same in each step.
+    if (text == template_of("unique.step") && !mentions(name, "request correlation trace nonce")) {
+      text = template_of("unique.sequence");
+    }
     std::erase_if(text, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; });
     request.headers.emplace_back(parameter.name, std::move(text));
   }
@@ -95,6 +99,24 @@ void set_body(DraftRequest& request, const Route& route, ValueMaker& values) {
   }
 }
 
+void add_query(DraftRequest& request, const Route& route, const Parameter& parameter,
+               ValueMaker& values) {
+  const auto& operation = *route.operation;
+  const auto is_required = [](const Parameter& each) {
+    return each.place == Parameter::Place::query && each.required;
+  };
+  const bool all_optional =
+      !operation.body && std::ranges::none_of(operation.parameters, is_required);
+  const Field field{parameter.name, parameter.schema, parameter.required, "", all_optional};
+  // Beside a body, or on a DELETE, what is not a switch tends to be a list's filter.
+  const bool is_offered = (!operation.body && !route.is("DELETE")) ||
+                          concrete(*field.schema).type == Schema::Type::boolean ||
+                          is_idempotency_key(field.name, parameter.description);
+  if (field.required || (is_offered && values.wants && values.wants(field))) {
+    add_flat(request.query, parameter.name, values.make(field));
+  }
+}
+
 // Of names that are given twice, the first stays.
 void drop_repeats(Value::Map& pairs) {
   std::set<std::string> seen;
@@ -109,19 +131,10 @@ DraftRequest request_for(const Route& route, const std::vector<std::string>& slo
   DraftRequest request{.method = operation.method, .target = target_of(route, slot_values)};
   if (operation.body && !route.is("GET HEAD")) set_body(request, route, values);
 
-  const auto is_required_query = [](const Parameter& parameter) {
-    return parameter.place == Parameter::Place::query && parameter.required;
-  };
-  const bool all_optional =
-      !operation.body && std::ranges::none_of(operation.parameters, is_required_query);
   for (const auto& parameter : operation.parameters) {
     if (carrier.is(parameter)) continue;
     if (parameter.place == Parameter::Place::header) add_header(request, parameter, values);
-    if (parameter.place != Parameter::Place::query) continue;
-    const Field field{parameter.name, parameter.schema, parameter.required, "", all_optional};
-    if (field.required || (values.wants && values.wants(field))) {
-      add_flat(request.query, parameter.name, values.make(field));
-    }
+    if (parameter.place == Parameter::Place::query) add_query(request, route, parameter, values);
   }
   for (auto* pairs : {&request.query, &request.form, &request.multipart})
     drop_repeats(*pairs);

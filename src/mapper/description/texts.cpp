@@ -58,8 +58,8 @@ bool fits(const Schema& schema, const std::string& text) {
 }
 
 bool looks_like_address(const Value& value) {
-  constexpr auto address =
-      R"(://|^localhost\b|^\d+(\.\d+){3}|^[\w.-]+\.(com|org|net|io|dev|local|internal)\b|^[a-z][\w.-]*:\d{2,5}$)";
+  constexpr auto address = R"(://|^localhost\b|^\d+(\.\d+){3}|^[a-z][\w.-]*:[1-9]\d{1,4}$)"
+                           R"(|^[\w.-]+\.(com|org|net|io|dev|local|internal)\b)";
   return value.is_text() && pattern_matches(address, value.as_text()) == true;
 }
 
@@ -123,6 +123,32 @@ std::optional<std::string> standard_text(const Words& name, const Schema& schema
   return std::nullopt;
 }
 
+// The values that a field's description quotes, as in "`gold` or `silver`".
+std::vector<Value> quoted_in(const Schema& schema) {
+  std::vector<Value> quoted;
+  const auto& prose = schema.description;
+  for (auto open = prose.find_first_of("`\""); open != std::string::npos;) {
+    const auto close = prose.find(prose[open], open + 1);
+    if (close == std::string::npos) break;
+    const auto text = prose.substr(open + 1, close - open - 1);
+    const bool is_word = pattern_matches(R"(^[\w-]{1,30}$)", text) == true;
+    if (is_word && fits(schema, text)) quoted.emplace_back(text);
+    open = prose.find_first_of("`\"", close + 1);
+  }
+  return quoted.size() > 1 ? quoted : std::vector<Value>();
+}
+
+// The app may take only some texts here. Another is tried now and then, in case it takes any.
+std::optional<Value> suggested_text(const std::string& name, const Schema& schema, Params& params) {
+  auto choices = quoted_in(schema);
+  const auto given = given_text(schema);
+  if (given && std::ranges::count(choices, Value(*given)) == 0)
+    choices.insert(choices.begin(), *given);
+  if (choices.empty()) return std::nullopt;
+  return params.add_value(
+      {.name = name, .kind = model::Param::Kind::choice, .choices = choices, .edges = {"other"}});
+}
+
 Value free_text(const std::string& name, const Schema& schema, Params& params) {
   const auto most = static_cast<std::int64_t>(most_length(schema));
   const auto low = std::min(std::max<std::int64_t>(schema.min_length.value_or(1), 1), most);
@@ -141,7 +167,9 @@ bool is_address(const std::string& name, const Schema& schema) {
   if (schema.type != Schema::Type::string && schema.type != Schema::Type::unknown) return false;
   const auto stems = stems_of(name);
   const bool names_a_part = !stems.empty() && is_among(stems.back(), "id type kind secret name");
-  const bool is_named = has_any(stems, "url uri href hostname ip dsn") ||
+  const bool is_picture = !stems.empty() && schema.choices.empty() && schema.format != "byte" &&
+                          is_among(stems.back(), "image avatar photo picture logo");
+  const bool is_named = has_any(stems, "url uri href hostname ip dsn") || is_picture ||
                         (!names_a_part && schema.choices.empty() &&
                          has_any(stems,
                                  "webhook callback endpoint host domain remote server proxy "
@@ -201,9 +229,9 @@ Value text_value(const std::string& name, const Schema& schema, Params& params) 
       (!stems.empty() && is_among(stems.back(), unique_words))) {
     return unique_text(schema, params.token());
   }
-  const auto given = given_text(schema);
   const bool is_prose = has_any(stems, "text content body description message note comment reason");
-  if (given && !is_prose) return literal_template(*given);
+  if (auto suggested = is_prose ? std::nullopt : suggested_text(name, schema, params))
+    return *suggested;
   const bool takes_letters = pattern_matches(schema.pattern, "a") == true &&
                              pattern_matches(schema.pattern, "qwertyuiopzxcvbnmasd") == true;
   return takes_letters ? free_text(name, schema, params) : unique_text(schema, params.token());
