@@ -9,6 +9,19 @@ namespace {
 
 constexpr int spring_start_timeout_s = 180;
 
+// Those that it is deployed with, else the subcommand that serves.
+std::string go_arguments(const Project& project) {
+  static const Pattern deployed(R"(^[\w./-]+((?: [\w./:=$-]+)+)$)");
+  static const Pattern subcommand(R"re(\b(?:Use:|Name:|case) +"(serve|server)")re");
+  const auto command = on_own_port(deployed_command(project.survey(), project.app().folder));
+  const bool runs_script = command.starts_with("go ") || contains(command, "sh ");
+  if (!runs_script && deployed.occurs_in(command)) return deployed.extract(command).substr(1);
+  for (const auto& code : project.code()) {
+    if (subcommand.occurs_in(code.text())) return subcommand.extract(code.text());
+  }
+  return "";
+}
+
 std::string java_version(const std::string& build_files) {
   static const Pattern version(
       R"((?:java\.version>|JavaLanguageVersion\.of\(|VERSION_)(2\d|[3-9]\d))");
@@ -80,7 +93,7 @@ void plan_go(const Project& project, Plan& plan) {
   } else {
     plan.installs = {"{ [ -e go.mod ] || go mod init app; } && go mod tidy && " + build};
   }
-  plan.launches = launches_on_port(project, plan, "./app.bin");
+  plan.launches = launches_on_port(project, plan, join({"./app.bin", go_arguments(project)}, " "));
   if (!project.tests().empty()) plan.test = "go test ./...";
   const auto wanted = version.extract(project.text("go.mod"));
   plan.image = "golang:" + (wanted.empty() ? "1" : wanted);

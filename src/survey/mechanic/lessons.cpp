@@ -6,6 +6,7 @@
 #include <array>
 
 #include "mechanic/environment.h"
+#include "mechanic/port.h"
 #include "mechanic/probes.h"
 #include "mechanic/python_packages.h"
 #include "reading/words.h"
@@ -161,6 +162,19 @@ Lesson missing_data_file(const Failure& failure, Plan& plan) {
   return {"running it in a copy, with the data that it comes with"};
 }
 
+Lesson wrong_port(const Failure& failure, Plan& plan) {
+  static const Pattern elsewhere("Nothing listens on port|EADDRINUSE|(?i:address already in use)");
+  static const Pattern port(R"((?i)(?::|\bport:? |\bon )(\d{4,5})\b)");
+  if (!elsewhere.occurs_in(failure.log)) return {};
+  for (const auto& match : port.find_all(failure.log)) {
+    const auto step = step_to_replace_port(failure.project, plan, match[1]);
+    if (step.empty() || !add_once(plan.preparations, step)) continue;
+    plan.runs_in_copy = true;
+    return {fmt::format("replacing port {} in a copy of it", match[1])};
+  }
+  return {};
+}
+
 Lesson failing_ready_path(const Failure& failure, Plan& plan) {
   if (!contains(failure.log, "The last request") || plan.ready == idle_path) return {};
   plan.ready = idle_path;
@@ -198,9 +212,10 @@ bool is_of_setup(const Error& error) {
 }
 
 Lesson learn(const Project& project, const Error& error, Plan& plan) {
-  constexpr std::array causes{unreachable_database, missing_python_module, missing_node_package,
-                              missing_env_file,     missing_variables,     missing_tables,
-                              missing_data_file,    failing_ready_path};
+  constexpr std::array causes{
+      unreachable_database, missing_python_module, missing_node_package, missing_env_file,
+      missing_variables,    missing_tables,        missing_data_file,    wrong_port,
+      failing_ready_path};
   const Failure failure{project, error.hint(), is_of_setup(error)};
   for (const auto cause : causes) {
     // What `pip` misses while it builds a package is nothing that the app lacks.

@@ -59,9 +59,7 @@ std::string command_for(const PackageJson& package, const std::string& name) {
   const auto tidied = on_own_port(without_watcher(script));
   const bool has_hook = !package.script("pre" + name).empty();
   if (plain.occurs_in(tidied) && !has_hook) return tidied;
-  if (tidied.starts_with("json-server") && !contains(tidied, "$PORT")) {
-    return "npx " + tidied + " --port $PORT";
-  }
+
   if (tidied != script && tool.occurs_in(tidied)) return "npx " + tidied;
   if (tidied != script) return "npx -c " + quote(tidied);
   return name == "start" ? "npm start" : "npm run " + name;

@@ -94,7 +94,7 @@ std::string comment_on(const Plan& plan) {
   auto remarks = plan.remarks;
   remarks.push_back(plan.launches.front().remark);
   if (plan.runs_in_copy) {
-    remarks.emplace_back("The app keeps data beside its code, so each instance runs in a copy.");
+    remarks.emplace_back("Each instance runs in a copy, so that it shares no file with another.");
   }
   return printable(join(remarks, "\n"));
 }
@@ -111,7 +111,7 @@ bool Plan::sets(const std::string& variable) const {
 model::DraftApp render(const Plan& plan) {
   model::DraftApp app{.setup = in_project(plan, setup_steps(plan)),
                       .start = in_project(plan, start_steps(plan)),
-                      .ready = model::literal_template(plan.ready),
+                      .ready = plan.ready,
                       .start_timeout_s = plan.start_timeout_s,
                       .image = plan.image,
                       .comment = comment_on(plan)};

@@ -4,6 +4,7 @@
 
 #include "mechanic/storage.h"
 #include "reading/words.h"
+#include "rook/support/files.h"
 #include "rook/support/process.h"
 
 namespace rook::survey {
@@ -64,7 +65,9 @@ const std::vector<FixedPort>& fixed_ports() {
       {Language::javascript, Pattern(R"((\b(?:port|PORT)(?:: number)? ?[=:] ?)(\d{4,5})\b)"),
        in_node},
       {Language::go, Pattern(R"re(()("(?:localhost|127\.0\.0\.1|0\.0\.0\.0)?:\d{2,5}"))re"),
-       R"("127.0.0.1:"+rookos.Getenv("PORT"))"}};
+       R"("127.0.0.1:"+rookos.Getenv("PORT"))"},
+      {Language::go, Pattern(R"re((\b\w*(?:port|Port|PORT) :?= )("\d{4,5}"))re"),
+       R"(rookos.Getenv("PORT"))"}};
   return known;
 }
 
@@ -116,8 +119,9 @@ std::vector<Launch> launches_on_port(const Project& project, const Plan& plan,
   if (const auto option = port_option(project); !option.empty()) {
     launches.push_back({join({command, before_options, option}, " ")});
   }
-  if (launches.empty())
+  if (launches.empty()) {
     launches.push_back(launch_with_edit(project, plan, command).value_or(Launch{command}));
+  }
   return launches;
 }
 
@@ -133,7 +137,34 @@ std::string on_own_port(std::string command) {
   for (const auto& [pattern, rewrite] : rewrites) {
     command = pattern.replace_all(std::move(command), rewrite);
   }
-  return command;
+  static const Pattern takes_port(R"(\b(uvicorn|flask run|fastapi run|json-server)\b[^;&|]*$)");
+  static const Pattern takes_address(R"(\b(gunicorn|hypercorn)\b[^;&|]*$)");
+  if (contains(command, "PORT")) return command;
+  if (takes_address.occurs_in(command)) return command + " -b 127.0.0.1:$PORT";
+  return takes_port.occurs_in(command) ? command + " --port $PORT" : command;
+}
+
+std::string step_to_replace_port(const Project& project, const Plan& plan,
+                                 const std::string& port) {
+  constexpr std::size_t max_files_examined = 200;
+  constexpr std::size_t max_file_bytes = 256 << 10;
+  static const Pattern read_at_start(R"(\.(json|ya?ml|toml|ini|conf|cfg|py|[cm]?js)$)");
+  const Pattern setting(R"((?i)(port|listen|addr|bind).*\b)" + port + R"(\b)");
+  std::size_t examined = 0;
+  for (const auto& name : project.survey().names) {
+    if (!is_within(name, plan.folder) || !read_at_start.occurs_in(name)) continue;
+    if (is_peripheral(name) || kind_of(name) == FileKind::test || kind_of(name) == FileKind::note)
+      continue;
+    if (++examined > max_files_examined) break;
+    try {
+      if (!setting.occurs_in(read_file(project.survey().repo / name, max_file_bytes))) continue;
+    } catch (const Error&) {
+      continue;  // Too large to be a setting's file.
+    }
+    return fmt::format(R"(sed -i "/port\|listen\|addr\|bind/Is/\b{}\b/$PORT/" {})", port,
+                       file_argument(plan, name));
+  }
+  return "";
 }
 
 }  // namespace rook::survey

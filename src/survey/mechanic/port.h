@@ -18,4 +18,7 @@ std::vector<Launch> launches_on_port(const Project& project, const Plan& plan,
 // A deployment's command, with its fixed port and public address made $PORT and loopback.
 std::string on_own_port(std::string command);
 
+// For a plan that runs in a copy: puts $PORT into the file that sets this port. Empty if none does.
+std::string step_to_replace_port(const Project& project, const Plan& plan, const std::string& port);
+
 }  // namespace rook::survey

@@ -68,13 +68,13 @@ struct ServerSign {
 const std::vector<ServerSign>& server_signs() {
   static const std::vector<ServerSign> signs{
       {"PostgreSQL",
-       Pattern(
-           R"(postgres(ql)?(\+\w+)?://|backends\.postgres|(import|from) (psycopg|asyncpg)|lib/pq")"
-           R"(|jackc/pgx|driver/postgres|["'](pg|pg-promise|postgres|postgresql)["'])"),
+       Pattern(R"(postgres(ql)?(\+\w+)?://|backends\.postgres|psycopg|asyncpg|lib/pq")"
+               R"(|jackc/pgx|driver/postgres|["'](pg|pg-promise|postgres|postgresql)["'])"),
        Pattern(R"((?i)postgres|psycopg|asyncpg|\bpq:|\b5432\b)")},
       {"MySQL",
-       Pattern(R"((mysql|mariadb)(\+\w+)?://|backends\.mysql|import (pymysql|MySQLdb|mysql))"
-               R"(|driver/mysql|["']mysql2?(/promise)?["'])"),
+       Pattern(
+           R"((mysql|mariadb)(\+\w+)?://|backends\.mysql|(?i:pymysql|mysqlclient)|import (MySQLdb|mysql))"
+           R"(|driver/mysql|["']mysql2?(/promise)?["'])"),
        Pattern(R"((?i)mysql|mariadb|\b3306\b)")},
       {"MongoDB",
        Pattern(R"(mongodb(\+srv)?://|(import|from) (pymongo|motor|mongoengine)|mongo-driver)"
@@ -142,9 +142,16 @@ void separate_data(const Project& project, Plan& plan) {
 
 std::optional<DatabaseServer> find_database_server(const Project& project) {
   static const Pattern embedded(
-      R"((?i)jdbc:h2|mongodb-memory|pg-mem|pglite|mongomock|in_?memory|mem(ory)?_?(store|repo))");
+      R"((?i)jdbc:h2|mongodb-memory|pg-mem|pglite|mongomock|(in_?memory|\bnew_?mem(ory)?)\w*(store|storage|repo|db))");
   if (uses_sqlite(project) || project.mentions(embedded)) return std::nullopt;
-  for (const auto& file : project.texts()) {
+  auto files = project.texts();
+  // With an ORM, only the list of packages or the example of a URL may name the server.
+  for (const char* name : {"requirements.txt", "pyproject.toml", "Pipfile", ".env.example"}) {
+    const auto* url = project.find_setting("DATABASE_URL");
+    if (url != nullptr && url->is_read)
+      files.push_back({in_folder(project.app().folder, name), project.text(name)});
+  }
+  for (const auto& file : files) {
     for (const auto& sign : server_signs()) {
       const auto match = sign.in_code.find(file.text);
       if (!match) continue;

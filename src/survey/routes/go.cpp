@@ -94,7 +94,9 @@ void read_handovers(const RouteReading& reading) {
   static const Pattern statement(R"((?m)^[ \t]+([\w.]+)\()");
   static const Pattern router_type(
       R"(^\w+ \*?(gin\.(RouterGroup|IRouter)|echo\.Group|(chi|mux|fiber)\.Router))");
+  static const Pattern uses_router(R"re(/(gin|echo|chi|mux|fiber)(/v\d+)?"|\.Group\()re");
   const auto& [codebase, code, table] = reading;
+  if (!uses_router.occurs_in(code.text())) return;
   for (const auto& call : code.calls(statement)) {
     const auto function = codebase.find_definition(code, call.head[1]);
     if (!function) continue;

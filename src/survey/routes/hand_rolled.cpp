@@ -6,6 +6,7 @@ namespace rook::survey {
 namespace {
 
 constexpr std::size_t max_line_length = 400;
+constexpr std::size_t max_bytes_to_heading = 32 << 10;
 
 std::string inside(const Code& code, Span literal) {
   if (literal.end - literal.begin < 2) return "";
@@ -64,7 +65,8 @@ std::vector<std::string> methods_around(const Code& code, Span literal) {
     return code.shape().find_first_not_of(" \t", start) - start;
   };
   auto indent = indent_at(line.begin);
-  for (auto end = line.begin; end > 0 && indent > 0; end = code.line_start(end - 1)) {
+  const auto limit = line.begin - std::min(line.begin, max_bytes_to_heading);
+  for (auto end = line.begin; end > limit && indent > 0; end = code.line_start(end - 1)) {
     const Span above{code.line_start(end - 1), end};
     if (trim(code.shape(above)).empty() || indent_at(above.begin) >= indent) continue;
     indent = indent_at(above.begin);
