@@ -31,6 +31,21 @@ bool has_routes(const Survey& survey, const App& app) {
   });
 }
 
+// Of several apps, the command of the repo's own Procfile or Dockerfile may name one.
+bool is_deployed(const Survey& survey, const App& app) {
+  static const Pattern command(R"((?m)^(?:web:|CMD|ENTRYPOINT).*)");
+  static const Pattern separator(R"([^\w-]+)");
+  const auto as_words = [](const std::string& text) {
+    return separator.replace_all(" " + text + " ", " ");
+  };
+  const auto commands =
+      command.find_all(text_of(survey, "Procfile") + "\n" + text_of(survey, "Dockerfile"));
+  const auto folder = folder_of(app.entry_point);
+  const auto name = as_words(folder.empty() ? without_extension(app.entry_point) : folder);
+  return std::ranges::any_of(commands,
+                             [&](const Match& line) { return contains(as_words(line[0]), name); });
+}
+
 template <typename Test>
 void keep_if_any(std::vector<App>& apps, Test is_wanted) {
   if (std::ranges::any_of(apps, is_wanted)) std::erase_if(apps, std::not_fn(is_wanted));
@@ -76,6 +91,9 @@ std::vector<App> find_apps(const Survey& survey) {
   std::ranges::stable_sort(apps, std::greater{}, [&](const App& app) {
     return std::tuple(app.entry_point == survey.entry_point, app.rank, -depth_of(app.entry_point));
   });
+  if (distinct_apps(apps).size() > 1) {
+    keep_if_any(apps, [&](const App& app) { return is_deployed(survey, app); });
+  }
   return apps;
 }
 

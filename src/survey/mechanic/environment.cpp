@@ -54,6 +54,12 @@ bool is_harmless(const Setting& setting) {
          !names_database(setting.name);
 }
 
+// Spring fails on one, but its stack trace pushes the name out of the log's end.
+bool is_bare_placeholder(const Project& project, const Setting& setting) {
+  return project.app().language == Language::java &&
+         project.mentions(Pattern(R"(\$\{)" + setting.name + R"(\})"));
+}
+
 }  // namespace
 
 void supply_quiet_settings(const Project& project, Plan& plan) {
@@ -63,6 +69,8 @@ void supply_quiet_settings(const Project& project, Plan& plan) {
         !setting.fallback && (is_signing_key(setting.name) || is_harmless(setting));
     if (is_needed || setting.name.ends_with("ALLOWED_HOSTS")) {
       plan.env.emplace_back(setting.name, plain_value_for(setting.name, setting.example));
+    } else if (is_bare_placeholder(project, setting)) {
+      supply_setting(project, plan, setting.name);
     }
   }
 }

@@ -79,6 +79,15 @@ Lesson missing_env_file(const Failure& failure, Plan& plan) {
   return {"giving it an empty .env"};
 }
 
+// Pydantic complains of a field, whose variable may have a prefix.
+std::string with_prefix(const Project& project, const std::string& name) {
+  if (project.find_setting(name) != nullptr) return name;
+  for (const auto& setting : project.settings()) {
+    if (!setting.fallback && setting.name.ends_with("_" + name)) return setting.name;
+  }
+  return name;
+}
+
 std::vector<std::string> variables_asked_for(const Failure& failure) {
   static const Pattern named(
       R"(KeyError: '([A-Z]\w+)'|(?m:^\s*(\w+)\n\s+[Ff]ield required)|placeholder '([A-Z]\w+)')");
@@ -87,7 +96,7 @@ std::vector<std::string> variables_asked_for(const Failure& failure) {
   static const Pattern word(R"(\b[A-Z][A-Z0-9]+(_[A-Z0-9]+)*\b)");
   std::vector<std::string> names;
   for (const auto& match : named.find_all(failure.log)) {
-    add_once(names, upper_ascii(match.first_group()));
+    add_once(names, with_prefix(failure.project, upper_ascii(match.first_group())));
   }
   for (const auto& line : complaint.find_all(failure.log)) {
     for (const auto& match : word.find_all(line[0])) {

@@ -20,21 +20,10 @@ constexpr int max_tries_of_a_plan = 10;
 constexpr int max_timeouts_of_a_plan = 2;
 constexpr int max_questions = 2;
 
-// Of several apps, the repo's own Procfile or Dockerfile may name one.
-bool is_deployed(const Survey& survey, const App& app) {
-  auto command = deployed_command(survey, "");
-  std::ranges::replace(command, '.', '/');
-  const auto folder = folder_of(app.entry_point);
-  return contains(command, without_extension(app.entry_point)) ||
-         (!folder.empty() && contains(command, folder));
-}
-
 std::optional<App> choose_app(const Survey& survey) {
   const auto apps = distinct_apps(find_apps(survey));
   if (apps.empty()) return std::nullopt;
   if (apps.size() == 1) return apps.front();
-  const auto deployed = [&](const App& app) { return is_deployed(survey, app); };
-  if (std::ranges::count_if(apps, deployed) == 1) return *std::ranges::find_if(apps, deployed);
   const auto first = make_plan(Project(survey, apps.front()));
   throw several_apps(apps, first.launches.empty() ? model::DraftApp{} : render(first));
 }
