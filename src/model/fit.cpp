@@ -65,7 +65,7 @@ std::optional<Misfit> state_scope_misfit(const Model& model, const Rule& rule) {
     return Misfit{"scope", "a state rule has one scope", "write one entity type, or 'global'"};
   }
   const auto& scope = rule.scope.front();
-  if (rule.is_global() || is_entity_type(model, scope)) return std::nullopt;
+  if (rule.is_global() || Catalog(model).has_type(scope)) return std::nullopt;
   if (scope == "any" || model.find_action(scope) != nullptr) {
     return Misfit{"scope", fmt::format("'{}' is no scope for a state rule", scope),
                   "write an entity type or 'global', or use 'kind: step'"};
@@ -76,7 +76,7 @@ std::optional<Misfit> state_scope_misfit(const Model& model, const Rule& rule) {
 }
 
 std::string action_scope_hint(const Model& model, const std::string& scope) {
-  if (scope == "global" || is_entity_type(model, scope)) {
+  if (scope == "global" || Catalog(model).has_type(scope)) {
     return "only a state rule has this scope; write an action, a list of them, or 'any'";
   }
   auto choices = names_of(model.actions);
@@ -136,7 +136,7 @@ std::optional<Misfit> find_misfit(const Model& model, const Call& call) {
 
 std::optional<Misfit> find_misfit(const Model& model, const Rule& rule) {
   if (const auto misfits = scope_misfits(model, rule); !misfits.empty()) return misfits.front();
-  const auto visible = visible_to(model, rule);
+  const auto visible = visible_to(Catalog(model), rule);
   if (auto misfit = name_misfit(visible, "when", rule.when)) return misfit;
   return name_misfit(visible, "check", rule.check);
 }

@@ -15,31 +15,6 @@ namespace fs = std::filesystem;
 using State = RegressionTest::State;
 using Result = regression::Trial::Result;
 
-void copy_to_workspace(Project& project, const fs::path& relative) {
-  if (const app::Launcher* launcher = project.launcher()) {
-    launcher->workspace().write(relative, read_file(project.repo() / relative));
-  }
-}
-
-// The app's sandbox; or, where the user started the app, the repo itself.
-regression::Shell shell_of(Project& project) {
-  if (const app::Launcher* launcher = project.launcher()) {
-    return std::bind_front(&app::Launcher::run, launcher);
-  }
-  return [repo = project.repo()](const std::string& script, Environment added,
-                                 std::chrono::seconds timeout) {
-    added.merge(app::without_credentials(current_environment()));
-    return run_command({script, repo, std::move(added)}, timeout);
-  };
-}
-
-// The values behind the model's `env.NAME`, which the test needs as rook does.
-Environment model_variables() {
-  Environment variables = current_environment();
-  std::erase_if(variables, [](const auto& entry) { return !entry.first.starts_with("ROOK_ENV_"); });
-  return variables;
-}
-
 std::string last_lines(std::string_view text) {
   constexpr int most_lines = 15;
   std::size_t start = text.size();
@@ -97,8 +72,8 @@ void add_test(Project& project, Finding& finding) {
   const fs::path file = (project.repo() / folder / test.test.name).lexically_normal();
   if (finding.is_new || !fs::exists(file)) write_file(file, test.test.content);
   finding.test = {.file = file};
-  copy_to_workspace(project, folder / test.helper.name);
-  copy_to_workspace(project, folder / test.test.name);
+  project.site().add_to_workspace(folder / test.helper.name);
+  project.site().add_to_workspace(folder / test.test.name);
 
   throw_if_interrupted();
   const regression::Trial trial = try_on_unfixed_app(project, test);
@@ -118,7 +93,7 @@ void keep_finding(Project& project, Finding& finding, const Listener& listener) 
     const auto saved = evidence::Store(project.repo()).save(finding.counterexample);
     finding.file = saved.file;
     finding.is_new = saved.is_new;
-    copy_to_workspace(project, "rook/counterexamples" / saved.file.filename());
+    project.site().add_to_workspace("rook/counterexamples" / saved.file.filename());
     add_test(project, finding);
   } catch (const Error& error) {
     const char* what = finding.file ? "has no working regression test" : "is not saved";

@@ -12,10 +12,10 @@
 namespace rook::pipeline {
 namespace {
 
-std::string choose_agent(const RunOptions& options, User* user) {
+std::string choose_agent(const RunOptions& options, const std::filesystem::path& repo, User* user) {
   if (auto name = agent::chosen_name(options.agent, app::rook_home())) return *name;
   if (user == nullptr) return "none";
-  const auto offers = agent::find_agents(app::rook_home());
+  const auto offers = agent::find_agents(app::rook_home(), repo);
   return offers.empty() ? "none" : user->choose_agent(offers);
 }
 
@@ -66,7 +66,7 @@ void propose_model(Site& site, const model::Model* model, const RunOptions& opti
   const std::filesystem::path& repo = site.options().repo;
   const auto transcript = new_transcript_folder();
   const auto notice = [&](const std::string& text) { study.notice(text); };
-  const auto agent = agent::open_agent(choose_agent(options, face.user),
+  const auto agent = agent::open_agent(choose_agent(options, repo, face.user),
                                        {repo, app::rook_home(), transcript, secrets, notice});
   study.agent = agent.get();
 

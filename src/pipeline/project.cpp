@@ -16,10 +16,4 @@ void Project::open_app(const Listener& listener) {
   app_ = site_.open(model_, context_.secrets, listener);
 }
 
-Environment Project::environment() const {
-  Environment environment = current_environment();
-  if (app_.launcher) environment.merge(app_.launcher->environment());
-  return environment;
-}
-
 }  // namespace rook::pipeline

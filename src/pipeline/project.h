@@ -17,6 +17,7 @@ class Project {
   Project(Site& site, model::Model model);
 
   const std::filesystem::path& repo() const { return site_.options().repo; }
+  const Site& site() const { return site_; }
   const model::Model& model() const { return model_; }
   engine::Context& context() { return context_; }
   bool starts_app() const { return site_.starts_app(); }
@@ -25,11 +26,6 @@ class Project {
   engine::Target& target() { return *app_.target; }
   // Null under --base-url.
   app::Launcher* launcher() { return app_.launcher.get(); }
-
-  // Where the project's commands run: the workspace, or the repo itself under --base-url.
-  const std::filesystem::path& working_copy() const { return site_.working_copy(); }
-  // What they run with.
-  Environment environment() const;
 
  private:
   Site& site_;

@@ -54,10 +54,6 @@ Site::Site(ProjectOptions options, User* user)
   check_repo(options_.repo);
 }
 
-const std::filesystem::path& Site::working_copy() const {
-  return workspace_ ? workspace_->root() : options_.repo;
-}
-
 void Site::add_to_workspace(const std::filesystem::path& relative) const {
   if (workspace_) workspace_->write(relative, read_file(options_.repo / relative));
 }

@@ -28,8 +28,6 @@ class Site {
 
   const ProjectOptions& options() const { return options_; }
   bool starts_app() const { return !endpoint_; }
-  // The workspace once there is one, and else the repo itself.
-  const std::filesystem::path& working_copy() const;
 
   // Copies a file that rook wrote in the repo after the workspace was made.
   void add_to_workspace(const std::filesystem::path& relative) const;

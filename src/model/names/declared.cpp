@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <set>
 
 #include "names/names.h"
 #include "rook/support/text.h"
@@ -11,19 +11,13 @@ namespace rook::model {
 
 std::vector<std::string> entity_types(const Model& model) {
   auto types = names_of(model.roles);
+  std::set<std::string> seen(types.begin(), types.end());
   for (const auto& action : model.actions) {
     for (const auto& capture : action.captures) {
-      if (std::ranges::count(types, capture.type) == 0) types.push_back(capture.type);
+      if (seen.insert(capture.type).second) types.push_back(capture.type);
     }
   }
   return types;
-}
-
-bool is_entity_type(const Model& model, std::string_view name) {
-  const auto captures_it = [&](const Action& action) {
-    return std::ranges::count(action.captures, name, &Capture::type) != 0;
-  };
-  return model.find_role(name) != nullptr || std::ranges::any_of(model.actions, captures_it);
 }
 
 std::string unknown_type_message(std::string_view type) {

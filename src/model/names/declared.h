@@ -20,7 +20,6 @@ std::vector<std::string> names_of(const std::vector<Item>& items,
 
 // Every type that an action captures, and every role.
 std::vector<std::string> entity_types(const Model& model);
-bool is_entity_type(const Model& model, std::string_view name);
 
 // For a type that is none of those.
 std::string unknown_type_message(std::string_view type);

@@ -30,14 +30,15 @@ Names actor_after(const Role& role, std::size_t done) {
 }
 
 // An entity before it has been read.
-Names captured_fields(const Model& model, const std::string& type) {
-  if (const auto* role = model.find_role(type)) return actor_after(*role, role->setup.size());
-  if (!is_entity_type(model, type)) return {};
+Names captured_fields(const Catalog& catalog, const std::string& type) {
+  if (const auto* role = catalog.model.find_role(type))
+    return actor_after(*role, role->setup.size());
+  if (!catalog.has_type(type)) return {};
 
   auto names = Names::closed({"_name", "_owner", "_gone"},
                              fmt::format("capture it, or read it under 'state: {}'", type));
-  for (const auto& action : model.actions) {
-    for (const auto& capture : action.captures) {
+  for (const auto* action : catalog.producers_of(type)) {
+    for (const auto& capture : action->captures) {
       if (capture.type == type) add_fields(names, capture.fields);
     }
   }
@@ -54,25 +55,24 @@ Names read_fields(const Reader& reader) {
   return names;
 }
 
-Names entity_fields(const Model& model, const std::string& type) {
-  auto names = captured_fields(model, type);
-  if (const auto* reader = model.find_reader(type)) names.merge(read_fields(*reader));
+Names entity_fields(const Catalog& catalog, const std::string& type) {
+  auto names = captured_fields(catalog, type);
+  if (const auto* reader = catalog.find_reader(type)) names.merge(read_fields(*reader));
   return names;
 }
 
-Names actor_fields(const Model& model, const std::vector<std::string>& roles) {
+Names actor_fields(const Catalog& catalog, const std::vector<std::string>& roles) {
   auto names = Names::closed({}, "this request is anonymous; give it an 'actor'");
   for (const auto& role : roles)
-    names.merge(entity_fields(model, role));
+    names.merge(entity_fields(catalog, role));
   return names;
 }
 
-std::vector<std::string> owner_roles(const Model& model, const std::string& type) {
-  if (model.find_role(type) != nullptr) return {type};
+std::vector<std::string> owner_roles(const Catalog& catalog, const std::string& type) {
+  if (catalog.model.find_role(type) != nullptr) return {type};
   std::vector<std::string> roles;
-  for (const auto& action : model.actions) {
-    if (std::ranges::count(action.captures, type, &Capture::type) == 0) continue;
-    roles.insert(roles.end(), action.roles.begin(), action.roles.end());
+  for (const auto* action : catalog.producers_of(type)) {
+    roles.insert(roles.end(), action->roles.begin(), action->roles.end());
   }
   return roles;
 }
@@ -81,9 +81,9 @@ Names param_names(const Action& action) {
   return Names::closed(names_of(action.params), "declare it under the action's 'params'");
 }
 
-void add_required(Names& names, const Model& model, std::span<const Requirement> requirements) {
+void add_required(Names& names, const Catalog& catalog, std::span<const Requirement> requirements) {
   for (const auto& required : requirements) {
-    names.add(required.name, entity_fields(model, required.type));
+    names.add(required.name, entity_fields(catalog, required.type));
   }
 }
 
@@ -100,105 +100,105 @@ Names visible_to_request(const Names& actor) {
   return names;
 }
 
-Names visible_to_action(const Model& model, const Action& action) {
-  auto names = visible_to_request(actor_fields(model, action.roles));
+Names visible_to_action(const Catalog& catalog, const Action& action) {
+  auto names = visible_to_request(actor_fields(catalog, action.roles));
   names.add("params", param_names(action));
-  add_required(names, model, action.requirements);
+  add_required(names, catalog, action.requirements);
   names.advice = "an entity needs a name under 'requires'";
   return names;
 }
 
-Names visible_to_where(const Model& model, const Action& action, std::size_t index) {
+Names visible_to_where(const Catalog& catalog, const Action& action, std::size_t index) {
   auto names = Names::closed({}, "'where' sees its own name, those before it and 'actor'");
-  names.add("actor", actor_fields(model, action.roles));
-  add_required(names, model, std::span(action.requirements).first(index + 1));
+  names.add("actor", actor_fields(catalog, action.roles));
+  add_required(names, catalog, std::span(action.requirements).first(index + 1));
   return names;
 }
 
-Names visible_to_reader(const Model& model, const Reader& reader, std::size_t index) {
+Names visible_to_reader(const Catalog& catalog, const Reader& reader, std::size_t index) {
   const auto& role = reader.requests[index].role;
   auto names = visible_to_request(
-      actor_fields(model, role ? std::vector{*role} : owner_roles(model, reader.name)));
+      actor_fields(catalog, role ? std::vector{*role} : owner_roles(catalog, reader.name)));
   if (!reader.reads_entity) return names;
 
-  auto entity = entity_fields(model, reader.name);
+  auto entity = entity_fields(catalog, reader.name);
   if (index == 0) {
-    entity = captured_fields(model, reader.name);
+    entity = captured_fields(catalog, reader.name);
     entity.advice = "a reader's first request has only the captured fields to go by";
   }
   names.add(reader.name, entity);
   return names;
 }
 
-Names state_names(const Model& model) {
+Names state_names(const Catalog& catalog) {
   auto names = Names::closed({}, "'state' holds the readers that are named after no type");
-  for (const auto& reader : model.readers) {
+  for (const auto& reader : catalog.model.readers) {
     if (!reader.reads_entity) names.add(reader.name, read_fields(reader));
   }
   return names;
 }
 
-void add_step(Names& names, const Model& model, const Action& action) {
+void add_step(Names& names, const Catalog& catalog, const Action& action) {
   auto before = Names::closed({}, "'before' holds only what existed before the step");
-  before.add("actor", actor_fields(model, action.roles));
-  add_required(before, model, action.requirements);
+  before.add("actor", actor_fields(catalog, action.roles));
+  add_required(before, catalog, action.requirements);
   names.merge(before);
   names.add("before", before);
   names.add("params", param_names(action));
   for (const auto& capture : action.captures) {
     if (!before.members.contains(capture.type)) {
-      names.add(capture.type, entity_fields(model, capture.type));
+      names.add(capture.type, entity_fields(catalog, capture.type));
     }
   }
 }
 
-Names visible_before_response(const Model& model, const Place& place) {
+Names visible_before_response(const Catalog& catalog, const Place& place) {
   switch (place.kind) {
     case Place::Kind::app:
       return Names::closed({"env"});
     case Place::Kind::reset:
       return visible_to_reset();
     case Place::Kind::setup:
-      return visible_to_request(actor_after(model.roles[place.owner], place.part));
+      return visible_to_request(actor_after(catalog.model.roles[place.owner], place.part));
     case Place::Kind::role_headers:
-      return visible_to_request(entity_fields(model, model.roles[place.owner].name));
+      return visible_to_request(entity_fields(catalog, catalog.model.roles[place.owner].name));
     case Place::Kind::action:
-      return visible_to_action(model, model.actions[place.owner]);
+      return visible_to_action(catalog, catalog.model.actions[place.owner]);
     case Place::Kind::where:
-      return visible_to_where(model, model.actions[place.owner], place.part);
+      return visible_to_where(catalog, catalog.model.actions[place.owner], place.part);
     case Place::Kind::reader:
-      return visible_to_reader(model, model.readers[place.owner], place.part);
+      return visible_to_reader(catalog, catalog.model.readers[place.owner], place.part);
     case Place::Kind::rule:
-      return visible_to(model, model.rules[place.owner]);
+      return visible_to(catalog, catalog.model.rules[place.owner]);
   }
   return {};
 }
 
 }  // namespace
 
-Names visible_at(const Model& model, const Place& place) {
-  auto names = visible_before_response(model, place);
+Names visible_at(const Catalog& catalog, const Place& place) {
+  auto names = visible_before_response(catalog, place);
   if (place.sees_response) names.add("response", response_fields());
   return names;
 }
 
-Names visible_to(const Model& model, const Rule& rule) {
+Names visible_to(const Catalog& catalog, const Rule& rule) {
   if (rule.scope.empty()) return {};
   auto snapshot = Names::closed();
-  snapshot.add("all", Names::closed(entity_types(model)));
-  snapshot.add("state", state_names(model));
+  snapshot.add("all", Names::closed(entity_types(catalog.model)));
+  snapshot.add("state", state_names(catalog));
   auto names = snapshot;
   names.add("history");
   if (rule.is_global()) return names;
   if (rule.kind == RuleKind::state) {
-    names.add(rule.scope.front(), entity_fields(model, rule.scope.front()));
+    names.add(rule.scope.front(), entity_fields(catalog, rule.scope.front()));
     return names;
   }
 
   names.add("action");
   names.add("response", response_fields());
-  for (const auto& action : model.actions) {
-    if (rule.covers(action.name)) add_step(names, model, action);
+  for (const auto& action : catalog.model.actions) {
+    if (rule.covers(action.name)) add_step(names, catalog, action);
   }
   names.add("before", snapshot);
   return names;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "names/catalog.h"
 #include "names/names.h"
 #include "rook/model/model.h"
 
@@ -23,7 +24,7 @@ struct Place {
 
 // What an expression can see. Whatever depends on a role, type or action that the model lacks is
 // left open, since that is a mistake of its own.
-Names visible_at(const Model& model, const Place& place);
-Names visible_to(const Model& model, const Rule& rule);
+Names visible_at(const Catalog& catalog, const Place& place);
+Names visible_to(const Catalog& catalog, const Rule& rule);
 
 }  // namespace rook::model

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "names/declared.h"
+#include "names/catalog.h"
 #include "sections/code.h"
 #include "sections/naming.h"
 #include "sections/request.h"
@@ -27,9 +27,9 @@ void add_request(Context& context, const Node& node, const Node& owner, Reader& 
   reader.requests.push_back(std::move(request));
 }
 
-Reader read_reader(Context& context, const Entry& entry) {
+Reader read_reader(Context& context, const Entry& entry, const Catalog& catalog) {
   check_label(context, *entry.key, "name of a reader");
-  Reader reader{.name = entry.name(), .reads_entity = is_entity_type(context.model, entry.name())};
+  Reader reader{.name = entry.name(), .reads_entity = catalog.has_type(entry.name())};
   const auto& node = *entry.value;
   if (!node.is_list()) add_request(context, node, *entry.key, reader);
   for (const auto& item : node.items)
@@ -45,8 +45,9 @@ Reader read_reader(Context& context, const Entry& entry) {
 }  // namespace
 
 void read_state(Context& context, const Node* node) {
+  const Catalog catalog(context.model);
   for (const auto& entry : declarations_in(context, node, "{stock: {request: GET /stock}}")) {
-    context.model.readers.push_back(read_reader(context, entry));
+    context.model.readers.push_back(read_reader(context, entry, catalog));
     context.reader_names.push_back(entry.key.get());
   }
 }

@@ -11,8 +11,9 @@ namespace rook::model {
 namespace {
 
 void check_required_types(Context& context) {
+  const Catalog catalog(context.model);
   for (const auto* type : context.required_types) {
-    if (is_entity_type(context.model, type->text)) continue;
+    if (catalog.has_type(type->text)) continue;
     context.report_undeclared(*type, unknown_type_message(type->text),
                               unknown_type_hint(context.model, type->text));
   }
@@ -70,10 +71,11 @@ void check_reader_is_used(Context& context, std::size_t index) {
 }
 
 void check_names(Context& context) {
+  const Catalog catalog(context.model);
   std::optional<Place> place;
   Names visible;
   for (const auto& mention : context.mentions) {
-    if (mention.place != place) visible = visible_at(context.model, mention.place);
+    if (mention.place != place) visible = visible_at(catalog, mention.place);
     place = mention.place;
     for (const auto& unknown :
          find_unknown_names(visible, mention.node->text, mention.references)) {
