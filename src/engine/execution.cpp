@@ -125,7 +125,7 @@ void Execution::run_steps(StepSource& source) {
 
     const std::size_t steps_before = trace_.steps.size();
     try {
-      run_step(std::move(record));
+      run_step(std::move(record), source);
     } catch (const Stopped& stopped) {
       if (trace_.steps.size() == steps_before) throw;
       if (stopped.stop.cause == Stop::Cause::reading_failed && stopped.exchange) {
@@ -152,7 +152,7 @@ void Execution::finish_step(StepSource& source) {
   trace_.sights.push_back(std::move(sight));
 }
 
-void Execution::run_step(StepRecord record) {
+void Execution::run_step(StepRecord record, StepSource& source) {
   std::vector<SentCall> calls;
   for (model::Call& call : record.step.calls) {
     calls.push_back(bind(call));
@@ -179,7 +179,7 @@ void Execution::run_step(StepRecord record) {
   referee_.check_replies(moment());
   stop_unless_answered(done);
   if (referee_.all_broken()) return;
-  readings_.read_all();
+  readings_.read_all([&](const Entity& entity) { return source.wants_reading(entity, done); });
   referee_.check_readings(moment());
   if (done.step.kind == StepKind::parallel) keep_group_outcome();
 }

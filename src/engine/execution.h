@@ -58,7 +58,7 @@ class Execution : public Situation {
  private:
   void reset_app();
   void run_steps(StepSource& source);
-  void run_step(StepRecord record);
+  void run_step(StepRecord record, StepSource& source);
   void finish_step(StepSource& source);
   void stop(const Stopped& stopped);
   void notice_if_down(std::optional<http::Failure> failure);

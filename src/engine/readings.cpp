@@ -19,12 +19,13 @@ bool says_gone(int status) {
 
 }  // namespace
 
-void Readings::read_all() {
+void Readings::read_all(const Filter& is_wanted) {
   // A reader may set up its actor on the way, which can change what was already read.
   do {
     entities_read_ = world_.entities().size();
     for (std::size_t index = 0; index < *entities_read_; ++index) {
-      read(world_.at(index));
+      Entity& entity = world_.at(index);
+      if (!is_wanted || is_wanted(entity)) read(entity);
     }
     if (state_readers_.empty()) continue;
     Value::Map state;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -14,7 +15,10 @@ class Readings {
            const std::vector<const model::Reader*>& state_readers)
       : model_(model), messenger_(messenger), world_(world), state_readers_(state_readers) {}
 
-  void read_all();
+  using Filter = std::function<bool(const Entity&)>;
+
+  // Without a filter, every entity.
+  void read_all(const Filter& is_wanted = nullptr);
   void read(Entity& entity);
   // Whether the readings still describe the app: no actor was set up since the last read_all().
   bool are_current() const { return entities_read_ == world_.entities().size(); }

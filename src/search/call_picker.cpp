@@ -23,6 +23,13 @@ bool is_complete(const model::Action& action, const model::Call& call) {
   return call.refs.size() == action.requirements.size() && (call.actor || action.roles.empty());
 }
 
+// Whether an action works on two entities of the type, as a transfer does.
+bool comes_in_pairs(const model::Model& model, const std::string& type) {
+  return std::ranges::any_of(model.actions, [&](const model::Action& action) {
+    return std::ranges::count(action.requirements, type, &model::Requirement::type) > 1;
+  });
+}
+
 }  // namespace
 
 std::vector<double> CallPicker::action_weights(bool for_group) const {
@@ -53,6 +60,7 @@ double CallPicker::crowding(const model::Action& action, bool for_group) const {
   const auto alike =
       static_cast<double>(std::ranges::count_if(notebook_.world().entities(), is_alike));
   if (alike == 0) return 1;
+  if (alike == 1 && comes_in_pairs(model_, action.captures.front().type)) return 0.3;
   if (action.requirements.empty()) return plan_.sociability / (alike * alike);
   if (for_group) return 1;
   return is_watched(hash_of(action.name)) ? 0.5 : (0.08 + plan_.sociability) / alike;
@@ -241,9 +249,7 @@ double CallPicker::acceptance(const Candidate& candidate) const {
 double CallPicker::worth(const Candidate& candidate) const {
   const Knowledge& knowledge = *plan_.knowledge;
   const auto here = knowledge.odds(candidate.setting.kind);
-  const double worth =
-      here.successes > 0 ? here.worth : knowledge.odds(candidate.setting.event).worth;
-  return worth;
+  return here.successes > 0 ? here.worth : knowledge.odds(candidate.setting.event).worth;
 }
 
 bool CallPicker::is_watched(Key action) const {
@@ -268,6 +274,14 @@ double CallPicker::suspicion(const Candidate& candidate) const {
   return (was_accepted_before ? 0.7 : 0.08) * (shows ? 1.3 : 0.8);
 }
 
+// What can seldom be done is worth doing while it can.
+double CallPicker::rarity(const Setting& setting) const {
+  const double times_done = plan_.knowledge->visits(as_done(setting.event));
+  // The counts of visits stop at this.
+  const auto sequences = static_cast<double>(std::min<std::size_t>(plan_.index, UINT16_MAX));
+  return std::pow((10 + sequences) / (10 + times_done), 0.4);
+}
+
 double CallPicker::promise(const Candidate& candidate, bool may_probe, double obsession) const {
   if (!guidance_.learning) return 1;
   const Knowledge& knowledge = *plan_.knowledge;
@@ -277,15 +291,15 @@ double CallPicker::promise(const Candidate& candidate, bool may_probe, double ob
       novelty(knowledge.visits(setting.mix)) + novelty(knowledge.visits(setting.recent));
   const double gain =
       worth(candidate) * worth(candidate) * (is_watched(setting.action) ? obsession : 1);
-  const double as_progress = accepted * gain * (1.2 + news) / (1 + setting.repeats);
+  const double as_progress =
+      accepted * gain * rarity(setting) * (1.2 + news) / std::pow(1.0 + setting.repeats, 0.8);
   // A step that is always refused still gets a try wherever the past is new: the costly bugs are
   // steps that should have been refused.
-
   const double as_probe =
       (1 - accepted) * suspicion(candidate) * (0.05 + news) * (may_probe ? 1 : 0.05);
   // From each status, every way out gets its turn, and one that was never tried goes first.
   const int visits = knowledge.visits(setting.edge);
-  const double turn = (visits == 0 ? 2.5 : 1) / std::sqrt(std::sqrt(1.0 + visits));
+  const double turn = (visits == 0 ? 2.5 : 1) / std::pow(1.0 + visits, 0.4);
   return (as_progress + as_probe) * turn * safety(candidate);
 }
 

@@ -34,8 +34,7 @@ class CallPicker {
       : model_(model), plan_(plan), guidance_(guidance), notebook_(notebook), random_(random) {}
 
   // Unless it `may_probe`, it keeps to calls that are likely to be accepted. `obsession` is how
-  // much
-  // more it wants those that change what a rule is about.
+  // much more it wants those that change what a rule is about.
   std::optional<Candidate> pick(engine::Situation& situation, bool may_probe, double obsession);
   // Keeps what `given` says, and fills in the rest so that it is likely to be accepted.
   std::optional<Candidate> complete(engine::Situation& situation, const model::Call& given);
@@ -44,10 +43,11 @@ class CallPicker {
   std::vector<Candidate> survey(engine::Situation& situation, bool for_group);
   // How likely it is to get somewhere, and not to hang or crash the app.
   double usefulness(const Candidate& candidate) const;
+  double acceptance(const Candidate& candidate) const;
 
  private:
   double safety(const Candidate& candidate) const;
-  double acceptance(const Candidate& candidate) const;
+  double rarity(const Setting& setting) const;
   double worth(const Candidate& candidate) const;
   double suspicion(const Candidate& candidate) const;
   bool is_watched(Key action) const;

@@ -1,7 +1,6 @@
 #include "corpus.h"
 
 #include <algorithm>
-
 #include <cmath>
 #include <set>
 #include <span>
@@ -77,9 +76,19 @@ model::Sequence Corpus::Cell::shortcut(Random& random) const {
   return without_bystanders(std::move(steps));
 }
 
-void Corpus::add(const engine::Trace& trace, const std::vector<Lesson>& lessons, Random& random) {
+// Low for a dead end, and for a cell made of a field that has since turned out to be noise.
+double Corpus::Yield::promise() const {
+  const double news = (0.5 + with_news) / (3 + sequences);
+  const double reach = (4.0 + further_steps) / (2 + sequences);
+  const int lost = std::max(0, astray - 1);
+  return std::pow(news, 0.7) * std::sqrt(reach) / (1.0 + lost * static_cast<double>(lost));
+}
+
+void Corpus::add(std::size_t sequence, const engine::Trace& trace,
+                 const std::vector<Lesson>& lessons, Random& random) {
   const auto path = std::make_shared<Path>();
   std::set<Key> reached;
+  bool brought_news = false;
   for (std::size_t index = 0; index < std::min(lessons.size(), trace.steps.size()); ++index) {
     const Lesson& lesson = lessons[index];
     const model::Step& step = trace.steps[index].step;
@@ -90,23 +99,45 @@ void Corpus::add(const engine::Trace& trace, const std::vector<Lesson>& lessons,
     }
     if (path->steps.empty()) continue;
     for (const Feature& feature : lesson.features) {
-      if (reached.insert(feature.key).second) reach(feature, path, random);
+      const bool is_new = reached.insert(feature.key).second && reach(feature, path, random);
+      brought_news = brought_news || (is_new && feature.tier != Tier::story);
     }
   }
+  credit(sequence, lessons, brought_news);
 }
 
-void Corpus::reach(const Feature& feature, const std::shared_ptr<const Path>& path,
+void Corpus::credit(std::size_t sequence, const std::vector<Lesson>& lessons, bool brought_news) {
+  const auto origin = origins_.extract(sequence);
+  Cell* cell = origin ? find(origin.mapped().feature) : nullptr;
+  if (cell == nullptr) return;
+  const auto further = std::span(lessons).subspan(std::min(origin.mapped().length, lessons.size()));
+  Yield& yield = cell->yield;
+  ++yield.sequences;
+  ++yield.astray;
+  yield.with_news += brought_news ? 1 : 0;
+  yield.further_steps +=
+      static_cast<int>(std::ranges::count(further, Effect::moved, &Lesson::effect));
+}
+
+Corpus::Cell* Corpus::find(Key feature) {
+  const auto place = places_.find(feature);
+  if (place == places_.end()) return nullptr;
+  const auto [tier, index] = place->second;
+  return &tiers_[static_cast<std::size_t>(tier)][index];
+}
+
+bool Corpus::reach(const Feature& feature, const std::shared_ptr<const Path>& path,
                    Random& random) {
   const std::size_t length = path->steps.size();
-  if (const auto place = places_.find(feature.key); place != places_.end()) {
-    Cell& cell = tiers_[static_cast<std::size_t>(place->second.first)][place->second.second];
-    ++cell.hits;
+  if (Cell* cell = find(feature.key)) {
+    ++cell->hits;
+    cell->yield.astray = 0;
     // One that is as short has other values, which may lead further.
-    if (length < cell.length || (length == cell.length && random.chance(0.25))) {
-      cell.path = path;
-      cell.length = length;
+    if (length < cell->length || (length == cell->length && random.chance(0.25))) {
+      cell->path = path;
+      cell->length = length;
     }
-    return;
+    return false;
   }
 
   auto& cells = tiers_[static_cast<std::size_t>(feature.tier)];
@@ -115,7 +146,7 @@ void Corpus::reach(const Feature& feature, const std::shared_ptr<const Path>& pa
   if (index < cells_per_tier) {
     cells.emplace_back();
   } else {
-    if (was_seen) return;
+    if (was_seen) return false;
     const std::size_t one = random.below(cells.size());
     const std::size_t other = random.below(cells.size());
     index = cells[one].hits > cells[other].hits ? one : other;
@@ -124,9 +155,10 @@ void Corpus::reach(const Feature& feature, const std::shared_ptr<const Path>& pa
   was_seen = true;
   cells[index] = {.feature = feature.key, .path = path, .length = length, .hits = 1};
   places_[feature.key] = {feature.tier, index};
+  return true;
 }
 
-model::Sequence Corpus::pick(Random& random) {
+model::Sequence Corpus::pick(std::size_t sequence, Random& random) {
   std::array<double, tier_count> shares = tier_shares;
   for (std::size_t tier = 0; tier < tier_count; ++tier) {
     if (tiers_[tier].empty()) shares[tier] = 0;
@@ -138,10 +170,12 @@ model::Sequence Corpus::pick(Random& random) {
     const double filled = static_cast<double>(cell.length) / max_steps_;
     const double room = std::max(0.1, 1 - filled * filled * filled * filled);
     const std::size_t visits = 5 + cell.hits + cell.picks / 2;
-    weights.push_back(room * std::sqrt(filled) / static_cast<double>(visits));
+    weights.push_back(cell.yield.promise() * room * std::sqrt(filled) /
+                      std::pow(static_cast<double>(visits), 1.3));
   }
   Cell& chosen = cells[random.weighted(weights)];
   ++chosen.picks;
+  origins_[sequence] = {chosen.feature, chosen.length};
   return random.chance(0.35) ? chosen.shortcut(random) : chosen.steps();
 }
 

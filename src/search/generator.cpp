@@ -10,6 +10,8 @@ namespace {
 using Aim = ValuePicker::Aim;
 using StepKind = model::Step::Kind;
 
+constexpr double likely_refused = 0.15;
+
 Setting as_retry(const Setting& original) {
   const auto retry = [](Key key) { return hash_of(key, "retry"); };
   return {retry(original.action), retry(original.event), retry(original.edge),
@@ -137,6 +139,13 @@ std::optional<model::Step> Generator::improvise(engine::Situation& situation, bo
       calls_.pick(situation, may_probe, is_detour ? plan_.detour_obsession : plan_.obsession);
   if (!candidate) return std::nullopt;
   took_detour_ = is_detour;
+  if (guides_values_ && calls_.acceptance(*candidate) < likely_refused) {
+    // A bad value would hide the refusal that is being tested, and a good one is not to blame for
+    // it.
+    model::Step probe = single(std::move(*candidate), Aim::succeed);
+    value_keys_.clear();
+    return probe;
+  }
   return single(std::move(*candidate), may_probe || !guides_values_ ? Aim::explore : Aim::succeed);
 }
 
@@ -146,6 +155,23 @@ model::Step Generator::single(Candidate candidate, Aim aim) {
   model::Step step;
   step.calls.push_back(std::move(candidate.call));
   return step;
+}
+
+// An entity of a spare type is read only where the step is likely to have changed it.
+bool Generator::wants_reading(const engine::Entity& entity, const engine::StepRecord& record) {
+  constexpr int enough_to_tell = 8;
+  constexpr std::size_t spot_check_period = 16;
+  if (!plan_.spare_types->contains(entity.type) || record.step.kind != StepKind::single)
+    return true;
+  const model::Call& call = record.step.calls.front();
+  if (!call.ok) return false;
+
+  const auto is_it = [&](const auto& named) { return named.second == entity.name; };
+  const Knowledge& knowledge = *plan_.knowledge;
+  return std::ranges::any_of(call.refs, is_it) || std::ranges::any_of(call.captures, is_it) ||
+         knowledge.visits(as_side_effect(setting_.action, entity.type)) > 0 ||
+         knowledge.odds(setting_.action).successes < enough_to_tell ||
+         plan_.index % spot_check_period == 0;
 }
 
 void Generator::follow_successor(const model::Call& call) {

@@ -14,6 +14,7 @@ class Generator : public engine::StepSource {
   Generator(const model::Model& model, const Plan& plan, const Guidance& guidance);
 
   std::optional<model::Step> next(engine::Situation& situation) override;
+  bool wants_reading(const engine::Entity& entity, const engine::StepRecord& record) override;
   void observe(const engine::StepRecord& record, const engine::World& world) override;
 
   // One for each step, as far as the first group or restart. What follows those depends on timing,

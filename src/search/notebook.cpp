@@ -55,6 +55,14 @@ Key as_watched(Key action) {
   return hash_of(action, "watched");
 }
 
+Key as_side_effect(Key action, const std::string& type) {
+  return hash_of(action, type, "side effect");
+}
+
+Key as_done(Key event) {
+  return hash_of(event, "done");
+}
+
 void Notebook::catch_up(const engine::World& world) {
   world_ = &world;
   while (notes_.size() < world.entities().size()) {
@@ -292,10 +300,14 @@ Lesson Notebook::record(const engine::StepRecord& record, const Setting& setting
   if (lesson.effect == Effect::refused) return lesson;
 
   ++clock_;
+  lesson.visit_keys.push_back(as_done(setting.event));
   if (change.is_watched) lesson.visit_keys.push_back(as_watched(setting.action));
   Hash transition = Hash().add(setting.event).add(exchange.status);
   lesson.features.push_back({transition.value(), Tier::fact});
   for (const Touch& touch : touches) {
+    if (touch.part == bystander) {
+      lesson.visit_keys.push_back(as_side_effect(setting.action, touch.entity->type));
+    }
     transition.add(notes(*touch.entity).portrait.status);
     add_to_story(touch, setting, lesson);
   }

@@ -37,6 +37,11 @@ struct Setting {
 // The key under which an action is counted each time that it changes what a rule mentions.
 Key as_watched(Key action);
 
+// Likewise, each time that it changes an entity of this type which it does not name.
+Key as_side_effect(Key action, const std::string& type);
+// The key under which an event is counted each time that it gets somewhere.
+Key as_done(Key event);
+
 // Follows one running sequence.
 class Notebook {
  public:

@@ -3,6 +3,8 @@
 #include <climits>
 #include <cstdint>
 #include <memory>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "knowledge.h"
@@ -30,12 +32,14 @@ struct Plan {
   std::size_t index = 0;
   std::uint64_t seed = 0;
   std::shared_ptr<const Knowledge> knowledge;
+  const std::set<std::string>* spare_types = nullptr;
   std::vector<Slot> slots;
   std::size_t max_steps = 0;
   std::vector<bool> enabled;  // By action, for free slots.
   Taste taste = Taste::mixed;
   double persistence = 0;  // The chance that a free slot does again what the last step did.
-                           // How much more a step is wanted if it changes what a rule is about.
+
+  // How much more a step is wanted if it changes what a rule is about.
   double obsession = 1;
   double detour_obsession = 1;
   double sociability = 1;  // How welcome a second entity of a type is.

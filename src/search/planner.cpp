@@ -5,6 +5,7 @@
 
 #include "mutations.h"
 #include "rook/support/hash.h"
+#include "spare_types.h"
 
 namespace rook::search {
 namespace {
@@ -36,6 +37,7 @@ Planner::Planner(const model::Model& model, const std::vector<const model::Rule*
       plans_restarts_(can_restart && model.search.restart_fault),
       checks_durability_(std::ranges::count(rules, model::Builtin::durable, &model::Rule::builtin) >
                          0),
+      spare_types_(find_spare_types(model, rules)),
       knowledge_(rules),
       corpus_(max_steps_) {}
 
@@ -58,7 +60,7 @@ void Planner::learn(std::size_t index, const engine::Trace& trace,
     trials_.learn(index, trace, lessons, knowledge_);
   }
   Random random(hash_of(settings_.seed, "learn"), index);
-  if (guidance_.corpus) corpus_.add(trace, lessons, random);
+  if (guidance_.corpus) corpus_.add(index, trace, lessons, random);
 }
 
 Plan Planner::plan(std::size_t index) {
@@ -72,11 +74,12 @@ Plan Planner::plan(std::size_t index) {
   Plan plan{.index = index,
             .seed = settings_.seed,
             .knowledge = published_,
+            .spare_types = &spare_types_,
             .max_steps = max_steps_,
             .enabled = draw_swarm(random),
             .taste = random.pick(tastes),
             .persistence = guidance_.focus ? random.pick(persistences) : 0,
-            .obsession = random.chance(0.75) ? 12.0 : 1.0,
+            .obsession = random.chance(0.75) ? 8.0 : 1.0,
             .detour_obsession = random.chance(0.4) ? 6.0 : 0.7,
             .sociability = random.chance(0.3) ? 0.5 : 0.08,
             .may_retry = model_.search.retry_fault};
@@ -113,9 +116,9 @@ std::vector<Slot> Planner::draw_slots(std::size_t index, Random& random) {
   if (!settings_.starting_points.empty() && random.chance(close_share)) {
     return vary_starting_point(random);
   }
-  if (random.chance(race_share)) return plan_race(random);
+  if (random.chance(race_share)) return plan_race(index, random);
 
-  std::vector<Slot> slots = draw_beginning(random);
+  std::vector<Slot> slots = draw_beginning(index, random);
   for (double chance = mutated_share; random.chance(chance); chance /= 5) {
     mutate(slots, model_, random);
   }
@@ -123,9 +126,9 @@ std::vector<Slot> Planner::draw_slots(std::size_t index, Random& random) {
   return slots;
 }
 
-std::vector<Slot> Planner::draw_beginning(Random& random) {
+std::vector<Slot> Planner::draw_beginning(std::size_t index, Random& random) {
   if (corpus_.empty() || !random.chance(corpus_share)) return {};
-  auto slots = as_slots(corpus_.pick(random));
+  auto slots = as_slots(corpus_.pick(index, random));
   // What is seldom reached lies at the ends of ways, whose middles deserve a visit too.
   if (random.chance(0.25)) slots.resize(slots.size() - random.below((slots.size() + 1) / 2));
   return slots;
@@ -151,7 +154,7 @@ std::optional<std::vector<Slot>> Planner::plan_restart(std::size_t index, Random
   if (auto fresh = corpus_.pick_for_restart()) {
     slots = as_slots(std::move(*fresh));
   } else if (index < 10 * eager_period || random.chance(0.08)) {
-    slots = draw_beginning(random);
+    slots = draw_beginning(index, random);
     add_free_slots(slots, slots.empty() ? 1 + random.below(max_steps_) : random.below(3));
   } else {
     return std::nullopt;
@@ -162,8 +165,8 @@ std::optional<std::vector<Slot>> Planner::plan_restart(std::size_t index, Random
   return slots;
 }
 
-std::vector<Slot> Planner::plan_race(Random& random) {
-  std::vector<Slot> slots = draw_beginning(random);
+std::vector<Slot> Planner::plan_race(std::size_t index, Random& random) {
+  std::vector<Slot> slots = draw_beginning(index, random);
   const std::size_t room = max_steps_ - std::min<std::size_t>(max_steps_, 2);
   if (slots.size() <= room && random.chance(0.3) && race_a_step(slots, model_, random)) {
     add_free_slots(slots, random.below(3));

@@ -28,10 +28,10 @@ class Planner {
 
  private:
   std::vector<Slot> draw_slots(std::size_t index, Random& random);
-  std::vector<Slot> draw_beginning(Random& random);
+  std::vector<Slot> draw_beginning(std::size_t index, Random& random);
   std::vector<Slot> vary_starting_point(Random& random) const;
   std::optional<std::vector<Slot>> plan_restart(std::size_t index, Random& random);
-  std::vector<Slot> plan_race(Random& random);
+  std::vector<Slot> plan_race(std::size_t index, Random& random);
   std::vector<Slot> starting_point(std::size_t index) const;
   std::vector<bool> draw_swarm(Random& random) const;
   void add_free_slots(std::vector<Slot>& slots, std::size_t count) const;
@@ -43,6 +43,8 @@ class Planner {
   bool can_restart_;
   bool plans_restarts_;
   bool checks_durability_;
+
+  std::set<std::string> spare_types_;
 
   Knowledge knowledge_;
   std::shared_ptr<const Knowledge> published_;

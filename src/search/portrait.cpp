@@ -63,7 +63,7 @@ class Painter {
     } else if (spot.is_id || engine::looks_like_time(value)) {
       return;
     } else if (value.is_number()) {
-      paint_number(spot, value.as_number(), 1);
+      paint_number(spot, value.as_number(), spot.is_watched ? 2 : 1);
     } else if (const auto number = as_amount(value.as_text())) {
       paint_number(spot, *number, 1);
     } else {

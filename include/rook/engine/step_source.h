@@ -26,6 +26,11 @@ class StepSource {
 
   // Empty ends the sequence. A step that cannot be bound is skipped.
   virtual std::optional<model::Step> next(Situation& situation) = 0;
+  // Whether to read the entity after the step. Only a reading that no rule, template or `where`
+  // uses may be left out.
+  virtual bool wants_reading(const Entity& /*entity*/, const StepRecord& /*record*/) {
+    return true;
+  }
   // Called once the step's rules are checked, or it has ended the sequence.
   virtual void observe(const StepRecord& /*record*/, const World& /*world*/) {}
 };
