@@ -100,7 +100,40 @@ bool try_other_actors(Shrinker& shrinker, const Sequence& best, const Place& pla
   return false;
 }
 
+// Drops the step, and gives `to` what one of the steps before it did to `from`.
+bool try_to_redirect(Shrinker& shrinker, const Sequence& best, const Place& dropped,
+                     const std::string& from, const std::string& to) {
+  for (const Place& place : places_in(best)) {
+    if (place.step >= dropped.step || call_at(best, place) == nullptr) continue;
+    Sequence changed = best;
+    auto& refs = changed[place.step].calls[place.member].refs;
+    const auto ref = std::ranges::find(refs, from, &std::pair<std::string, std::string>::second);
+    if (ref == refs.end()) continue;
+    ref->second = to;
+    if (shrinker.consider(without(changed, {dropped}))) return true;
+  }
+  return false;
+}
+
 }  // namespace
+
+// What a step moves from one entity to another could have been put there in the first place.
+void skip_handovers(Shrinker& shrinker) {
+  const Sequence best = shrinker.best();
+  for (const Place& place : places_in(best)) {
+    const model::Call* call = call_at(best, place);
+    if (call == nullptr || place.step + 1 == best.size()) continue;
+    const auto& requirements = shrinker.model().find_action(call->action)->requirements;
+    for (const model::Requirement& giver : requirements) {
+      for (const model::Requirement& taker : requirements) {
+        const std::string& from = *model::lookup(call->refs, giver.name);
+        const std::string& to = *model::lookup(call->refs, taker.name);
+        if (giver.type != taker.type || from == to) continue;
+        if (try_to_redirect(shrinker, best, place, from, to)) return;
+      }
+    }
+  }
+}
 
 void merge_entities(Shrinker& shrinker) {
   while (try_to_merge_entities(shrinker)) {

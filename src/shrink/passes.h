@@ -17,6 +17,7 @@ void sort_steps(Shrinker& shrinker);
 void merge_entities(Shrinker& shrinker);
 void rebind_references(Shrinker& shrinker);
 void merge_actors(Shrinker& shrinker);
+void skip_handovers(Shrinker& shrinker);
 
 // In value_passes.cpp.
 void simplify_all_values(Shrinker& shrinker);

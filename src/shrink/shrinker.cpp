@@ -17,7 +17,8 @@ constexpr std::array quick_passes{
     lower_equal_values, lower_each_value,
 };
 constexpr std::array thorough_passes{
-    drop_pairs, trade_step_for_value, rebind_references, try_small_values, lower_pairs, sort_steps,
+    drop_pairs,       skip_handovers, trade_step_for_value, rebind_references,
+    try_small_values, lower_pairs,    sort_steps,
 };
 
 bool roles_fit(const model::Model& model, const model::Sequence& sequence) {
