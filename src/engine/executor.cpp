@@ -6,6 +6,7 @@
 
 #include "execution.h"
 #include "leaves.h"
+#include "rook/engine/same_call.h"
 #include "rook/support/text.h"
 #include "script.h"
 #include "serial_oracle.h"
@@ -30,11 +31,12 @@ bool is_used(const model::Model& model, const model::Role& role) {
 }
 
 bool same_calls(const model::Sequence& left, const model::Sequence& right) {
-  const auto same_call = [](const model::Call& one, const model::Call& other) {
-    return one.action == other.action && one.actor == other.actor && one.params == other.params;
+  // Entities may be named differently from one run to the next.
+  const auto is_alike = [](const model::Call& one, const model::Call& other) {
+    return same_call(one, other, Ignoring::refs);
   };
   return std::ranges::equal(left, right, [&](const model::Step& one, const model::Step& other) {
-    return one.kind == other.kind && std::ranges::equal(one.calls, other.calls, same_call);
+    return one.kind == other.kind && std::ranges::equal(one.calls, other.calls, is_alike);
   });
 }
 

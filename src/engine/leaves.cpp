@@ -136,6 +136,10 @@ std::string show_leaf(const std::optional<Value>& leaf) {
   return json.size() <= longest ? json : fmt::format("{} too long to show", describe(leaf->kind()));
 }
 
+bool Difference::is_between_times() const {
+  return left && right && looks_like_time(*left) && looks_like_time(*right);
+}
+
 bool looks_like_time(const Value& value) {
   if (value.is_number()) {
     const double count = value.as_number().to_double();

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "leaves.h"
+#include "rook/engine/same_call.h"
 
 namespace rook::engine {
 namespace {
@@ -116,10 +117,7 @@ Value describe_run(const std::vector<bool>& accepted, const std::vector<Differen
 }  // namespace
 
 bool SerialOracle::are_identical(std::size_t left, std::size_t right) const {
-  const model::Call& one = steps_.back().calls[left];
-  const model::Call& other = steps_.back().calls[right];
-  return one.action == other.action && one.actor == other.actor && one.params == other.params &&
-         one.refs == other.refs;
+  return same_call(steps_.back().calls[left], steps_.back().calls[right]);
 }
 
 std::vector<Order> SerialOracle::distinct_orders(const GroupOutcome& group,
@@ -250,7 +248,7 @@ Break SerialOracle::explain(const GroupOutcome& group, const std::vector<Order>&
   std::vector<Difference> everything;
   Value::List serial_runs;
   for (const Order& order : orders) {
-    SerialOrder view = closest_view(group, order, runs_.at(order).front());
+    const SerialOrder view = closest_view(group, order, runs_.at(order).front());
     everything.insert(everything.end(), view.differences.begin(), view.differences.end());
     // Only where the same members were accepted could drift alone explain the difference.
     const bool is_nearest =
@@ -261,7 +259,6 @@ Break SerialOracle::explain(const GroupOutcome& group, const std::vector<Order>&
     const Value members = Value::Map{{"order", Value::List(order.begin(), order.end())}};
     serial_runs.push_back(
         overlay(members, describe_run(view.accepted, view.differences, &Difference::right)));
-    broken.serial_orders.push_back(std::move(view));
   }
   broken.observed =
       Value::Map{{"together", describe_run(group.accepted, everything, &Difference::left)},

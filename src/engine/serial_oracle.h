@@ -10,6 +10,13 @@
 
 namespace rook::engine {
 
+// A one-at-a-time order of a group's members, beside the group's own outcome.
+struct SerialOrder {
+  std::vector<std::size_t> members;     // In the order sent. Any other was left out.
+  std::vector<bool> accepted;           // By member.
+  std::vector<Difference> differences;  // Left is the group, right is this order.
+};
+
 // Decides `serializable` for one group, by really running its members one at a time.
 class SerialOracle {
  public:

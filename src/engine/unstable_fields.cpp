@@ -1,25 +1,16 @@
 #include "rook/engine/unstable_fields.h"
 
-#include "rook/engine/executor.h"
-
 namespace rook::engine {
-namespace {
-
-bool is_a_clock(const Difference& seen) {
-  return seen.left && seen.right && looks_like_time(*seen.left) && looks_like_time(*seen.right);
-}
-
-}  // namespace
 
 void UnstableFields::add_drifting(const Difference& seen) {
-  if (settled_ != nullptr && is_a_clock(seen)) settled_->add_drifting(seen);
+  if (settled_ != nullptr && seen.is_between_times()) settled_->add_drifting(seen);
   if (skipped_by(model::Builtin::durable, seen.field)) return;
   const std::lock_guard lock(mutex_);
   drifting_.insert(seen.field);
 }
 
 void UnstableFields::add_varying(const Difference& seen) {
-  if (settled_ != nullptr && is_a_clock(seen)) settled_->add_varying(seen);
+  if (settled_ != nullptr && seen.is_between_times()) settled_->add_varying(seen);
   if (skipped_by(model::Builtin::serializable, seen.field)) return;
   const std::lock_guard lock(mutex_);
   varying_.insert(seen.field);

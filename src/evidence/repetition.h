@@ -29,6 +29,8 @@ class Repetition {
 
   using Observer = std::function<void(const engine::Trace&)>;
 
+  void set_linger(std::chrono::milliseconds linger) { options_.linger = linger; }
+
   // Whether the rule is false before any step, on an app that cannot be emptied.
   bool is_stuck_broken();
   // Runs the steps on an emptied app. If they break the rule only there, as when the bug uses up

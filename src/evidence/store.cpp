@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "rook/engine/same_call.h"
 #include "rook/support/files.h"
 #include "rook/support/text.h"
 
@@ -22,15 +23,9 @@ std::optional<unsigned> number_of(const fs::path& file) {
   return parsed.ec == std::errc() && parsed.ptr == end ? std::optional(number) : std::nullopt;
 }
 
-template <typename Pairs>
-bool same_pairs(const Pairs& left, const Pairs& right) {
-  return std::ranges::is_permutation(left, right);
-}
-
 bool same_step(const model::Step& left, const model::Step& right) {
   const auto same_call = [](const model::Call& one, const model::Call& other) {
-    return one.action == other.action && one.actor == other.actor &&
-           same_pairs(one.params, other.params) && same_pairs(one.refs, other.refs);
+    return engine::same_call(one, other);
   };
   return left.kind == right.kind && std::ranges::is_permutation(left.calls, right.calls, same_call);
 }

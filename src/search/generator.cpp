@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rook/engine/same_call.h"
 #include "rook/support/hash.h"
 
 namespace rook::search {
@@ -58,10 +59,8 @@ bool Generator::is_at_dead_end() const {
 }
 
 bool Generator::was_just_refused(const model::Call& call) const {
-  return std::ranges::any_of(just_refused_, [&](const model::Call& refused) {
-    return refused.action == call.action && refused.actor == call.actor &&
-           refused.refs == call.refs && refused.params == call.params;
-  });
+  return std::ranges::any_of(
+      just_refused_, [&](const model::Call& refused) { return engine::same_call(refused, call); });
 }
 
 std::optional<model::Step> Generator::fill(const Slot& slot, engine::Situation& situation) {

@@ -12,12 +12,6 @@ namespace {
 
 using Cause = engine::Stop::Cause;
 
-bool has_group(const engine::Trace& trace) {
-  return std::ranges::any_of(trace.steps, [](const engine::StepRecord& record) {
-    return record.step.kind == model::Step::Kind::parallel;
-  });
-}
-
 }  // namespace
 
 void Coordinator::isolate_further(Isolation had, const std::string& what_happened) {
@@ -34,7 +28,8 @@ void Coordinator::repeat_alone_if_doubtful(Finished& finished) {
   const auto stop = finished.trace.stop;
   if (!stop || stop->cause == Cause::cancelled || finished.isolation == Isolation::only_one) return;
   if (stop->cause != Cause::model_error) {
-    if (second_chances_ <= 0 || has_group(finished.trace) || !finished.trace.breaks.empty()) return;
+    const bool races = engine::has_step(finished.trace.sequence(), model::Step::Kind::parallel);
+    if (second_chances_ <= 0 || races || !finished.trace.breaks.empty()) return;
     // Waiting for a second timeout is dear.
     second_chances_ -= stop->cause == Cause::no_reply ? 3 : 1;
   }

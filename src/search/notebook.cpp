@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "rook/engine/same_call.h"
 #include "rook/support/hash.h"
 
 namespace rook::search {
@@ -111,8 +112,7 @@ Setting Notebook::setting_of(const model::Action& action, const model::Call& cal
   }
   // Whether this actor has done just this before: a second vote, a second approval.
   const auto is_same = [&](const model::Call& earlier) {
-    return earlier.ok && earlier.action == call.action && earlier.actor == call.actor &&
-           earlier.refs == call.refs;
+    return earlier.ok && engine::same_call(earlier, call, engine::Ignoring::params);
   };
   kind.add(std::ranges::any_of(calls_, is_same) ? 1 : 0);
 

@@ -6,6 +6,7 @@
 #include "rook/evidence/replay.h"
 #include "rook/evidence/store.h"
 #include "rook/support/files.h"
+#include "rook/support/interrupt.h"
 
 namespace rook::evidence {
 namespace {
@@ -52,6 +53,26 @@ TEST_CASE("a race keeps its group and loses the rest") {
   CHECK(test::outline(find_and_prove(rig, seed).steps) ==
         Lines{"create_product price=1", "buy product1 qty=1",
               "refund order1 amount=1 & refund order1 amount=1"});
+}
+
+TEST_CASE("a race whose replays were never counted is not passed off as sure") {
+  ShopRig rig({.races_on_refunds = true});
+  model::Sequence steps = test::buy_and_refund(7, {7});
+  steps.back().kind = model::Step::Kind::parallel;
+  steps.back().calls.push_back(steps.back().calls.front());
+  const engine::Trace trace = rig.executor.run(steps, {rig.model, {rig.rule("within-paid")}});
+  REQUIRE(trace.breaks.size() == 1);
+
+  int reports = 0;
+  const auto press_ctrl_c = [&](std::size_t /*steps*/) {
+    if (++reports == 2) throw Interrupted{};
+  };
+  const Proof proof =
+      prove(rig.executor, {.trace = trace, .broken = trace.breaks.front()}, press_ctrl_c);
+  REQUIRE(proof.counterexample.has_value());
+  CHECK(proof.counterexample->times_run == 1);
+  CHECK(proof.counterexample->is_flaky);
+  CHECK(proof.counterexample->is_minimal == false);
 }
 
 TEST_CASE("a replay tells a bug from a fix, and a fix from a feature that is off") {

@@ -4,6 +4,7 @@
 
 #include "common/fake_shop.h"
 #include "rook/search/recording.h"
+#include "spare_types.h"
 
 namespace rook::search {
 namespace {
@@ -124,6 +125,45 @@ rules:
   CHECK(std::ranges::any_of(recordings, [](const Recording& recording) {
     return recording.stop && recording.stop->cause == engine::Stop::Cause::model_error;
   }));
+}
+
+TEST_CASE("a type is spare only if no rule, template or `where` uses its readings") {
+  const model::Model model = model::parse_model({"post.yaml", R"(
+actions:
+  make:
+    request: POST /all
+    capture:
+      box: {id: response.body.id}
+      van: {id: response.body.id}
+      label: {id: response.body.id, version: response.body.version}
+      depot: {id: response.body.id}
+  load:
+    requires: {parcel: box, van: van, label: label, depot: {type: depot, where: depot.open}}
+    request: POST /load/{{ parcel.id }}/{{ van.id }}/{{ label.version }}
+state:
+  box: {request: "GET /boxes/{{ box.id }}"}
+  van: {request: "GET /vans/{{ van.id }}"}
+  label: {request: "GET /labels/{{ label.id }}"}
+  depot: {request: "GET /depots/{{ depot.id }}"}
+rules:
+  - {id: reply, text: t, kind: step, scope: load, check: response.ok}
+  - {id: scope, text: t, kind: state, scope: van, check: "true"}
+  - {id: alias, text: t, kind: step, scope: load, check: before.parcel.weight > 0}
+  - {id: every, text: t, kind: state, scope: global, check: size(all.van) < 9}
+  - {id: past, text: t, kind: state, scope: global, check: size(history) < 9}
+  - {id: errors, text: t, kind: builtin, scope: any, check: no_server_error}
+)"});
+  using Types = std::set<std::string>;
+  const auto spare_for = [&](const char* id) {
+    return find_spare_types(model, {model.find_rule(id)});
+  };
+  CHECK(spare_for("reply") == Types{"box", "van"});
+  CHECK(spare_for("scope") == Types{"box"});
+  CHECK(spare_for("alias") == Types{"van"});
+  CHECK(spare_for("every") == Types{"box"});
+  CHECK(spare_for("past").empty());
+  CHECK(spare_for("errors").empty());
+  CHECK(find_spare_types(model, {}).empty());
 }
 
 TEST_CASE("guidance is parsed") {

@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 #include <functional>
 #include <numeric>
+#include <set>
 
 #include "common/fake_shop.h"
 #include "edits.h"
@@ -95,6 +96,44 @@ TEST_CASE("values that must stay equal, or a fixed way apart, come down together
     return numbers.size() == 2 && numbers[0] > 0 && numbers[1] - numbers[0] == gap;
   });
   CHECK(numbers_of(result.steps) == std::vector<std::int64_t>{1, 1 + gap});
+}
+
+TEST_CASE("a step that only hands something over goes") {
+  const model::Model model = model::parse_model({"jars.yaml", R"(
+actions:
+  make: {request: POST /jars, capture: {jar: {id: response.body.id}}}
+  fill: {request: POST /fill, requires: {jar: jar}}
+  pour: {request: POST /pour, requires: {jar: jar, into: jar}}
+  seal: {request: POST /seal, requires: {jar: jar}}
+)"});
+  const auto make = [](const char* name) {
+    return model::Step{.calls = {{.action = "make", .captures = {{"jar", name}}, .ok = true}}};
+  };
+  const auto work = [](const char* action, model::Named<std::string> refs) {
+    return model::Step{.calls = {{.action = action, .refs = std::move(refs), .ok = true}}};
+  };
+  const auto pours_into_sealed_jar = [](const Sequence& steps) -> std::optional<Sequence> {
+    std::set<std::string> full;
+    std::set<std::string> sealed;
+    for (const model::Step& one : steps) {
+      const model::Call& call = one.calls.front();
+      if (call.action == "make" || sealed.contains(call.refs[0].second)) continue;
+      const std::string& jar = call.refs[0].second;
+      if (call.action == "fill") full.insert(jar);
+      if (call.action == "seal") sealed.insert(jar);
+      if (call.action != "pour" || full.erase(jar) == 0) continue;
+      if (sealed.contains(call.refs[1].second)) return steps;
+      full.insert(call.refs[1].second);
+    }
+    return std::nullopt;
+  };
+  const Sequence failing{make("jar1"),
+                         make("jar2"),
+                         work("fill", {{"jar", "jar1"}}),
+                         work("pour", {{"jar", "jar1"}, {"into", "jar2"}}),
+                         work("seal", {{"jar", "jar1"}}),
+                         work("pour", {{"jar", "jar2"}, {"into", "jar1"}})};
+  CHECK(count_of(shrink(model, failing, pours_into_sealed_jar, {}).steps, "pour") == 1);
 }
 
 TEST_CASE("steps that undo each other go as a pair") {

@@ -53,13 +53,8 @@ struct Difference {
   std::string location;  // As it is shown: "order1.items[0].qty".
   std::optional<Value> left;
   std::optional<Value> right;
-};
 
-// A one-at-a-time order of a group's members, beside the group's own outcome.
-struct SerialOrder {
-  std::vector<std::size_t> members;     // In the order sent. Any other was left out.
-  std::vector<bool> accepted;           // By member.
-  std::vector<Difference> differences;  // Left is the group, right is this order.
+  bool is_between_times() const;
 };
 
 struct Break {
@@ -68,7 +63,6 @@ struct Break {
   Value observed;
   std::string explanation;
   std::vector<Difference> differences;  // For the builtins that compare entities.
-  std::vector<SerialOrder> serial_orders;
   bool crashed = false;
 };
 
