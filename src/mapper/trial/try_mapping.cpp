@@ -1,0 +1,34 @@
+#include "rook/mapper/trial.h"
+#include "rook/support/text.h"
+#include "trial/actions.h"
+#include "trial/stages.h"
+
+namespace rook::mapper {
+namespace {
+
+// An action that is accepted at last may make what others were waiting for.
+void get_actions_accepted(trial::Ledger& ledger, trial::Recruiter& recruiter) {
+  do {
+    try_actions(ledger, recruiter);
+  } while (seek_states(ledger, recruiter));
+}
+
+}  // namespace
+
+Mapping try_mapping(Mapping mapping, const Bench& bench) {
+  constexpr int most_consultations = 3;
+  if (bench.progress) bench.progress("Trying " + counted(mapping.draft.actions.size(), "action"));
+  trial::Ledger ledger(mapping.draft, bench);
+  trial::Recruiter recruiter(ledger);
+  recruiter.establish_roles();
+  get_actions_accepted(ledger, recruiter);
+  for (int count = 0; count < most_consultations && consult_agent(ledger, recruiter); ++count) {
+    get_actions_accepted(ledger, recruiter);
+  }
+  rehearse(ledger);
+  narrow_ranges(ledger);
+  learn_permissions(ledger);
+  return conclude(ledger, recruiter, std::move(mapping));
+}
+
+}  // namespace rook::mapper
