@@ -60,8 +60,8 @@ bool Attempt::try_peer() {
   Script other = script_;
   other.back() = with_actors_swapped({other.back()}, *other.back().actor, *peer).front();
   const auto answer = send_version(ledger_, action_, other);
-  const bool is_better = answer && (answer->accepted || (answer_.denies_access() &&
-                                                         answer->faults_request()));
+  const bool is_better =
+      answer && (answer->accepted || (answer_.denies_access() && answer->faults_request()));
   if (!is_better) return false;
   script_ = std::move(other);
   answer_ = *answer;

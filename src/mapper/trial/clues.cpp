@@ -26,7 +26,7 @@ std::vector<std::string_view> lines_of(const SourceFile& file) {
   return lines;
 }
 
-std::vector<std::string> words_compared_with(const survey::Survey& survey,
+std::vector<std::string> words_compared_with(const std::vector<SourceFile>& files,
                                              const std::string& field) {
   constexpr std::size_t most_words = 8;
   static const Pattern quoted(R"(["']([\w-]{1,24})["'])");
@@ -39,7 +39,7 @@ std::vector<std::string> words_compared_with(const survey::Survey& survey,
                            R"([:=][\w\s.]*[\[({]+)\s*[\[({]*\s*)" + list + R"(|\[\s*)" + list +
                            R"(\]\.includes\([\w.]*)" + spelled);
   std::vector<std::string> words;
-  for (const SourceFile& file : survey.sources) {
+  for (const SourceFile& file : files) {
     for (const std::string& found : comparison.all(file.text)) {
       for (const std::string& choice : quoted.all(found)) {
         if (choice != field && !is_among(choice, "string number undefined object boolean")) {
@@ -53,7 +53,8 @@ std::vector<std::string> words_compared_with(const survey::Survey& survey,
 
 std::vector<std::string> credential_headers(const survey::Survey& survey) {
   constexpr std::size_t most_headers = 4;
-  static const Pattern header(R"((?i)(?:\b|http_)(x[-_](?:[a-z]+[-_])*(?:key|token|secret|auth|apikey))\b)");
+  static const Pattern header(
+      R"((?i)(?:\b|http_)(x[-_](?:[a-z]+[-_])*(?:key|token|secret|auth|apikey))\b)");
   static const Pattern other_purpose("csrf|xsrf|idempotency");
   static const Pattern underscore("_");
   std::vector<std::string> names;

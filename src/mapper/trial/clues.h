@@ -9,7 +9,8 @@
 namespace rook::mapper::trial {
 
 // The words that a field is compared with or chosen from: `role in ("clerk", "manager")`.
-std::vector<std::string> words_compared_with(const survey::Survey& survey, const std::string& field);
+std::vector<std::string> words_compared_with(const std::vector<SourceFile>& files,
+                                             const std::string& field);
 // The names of headers that may carry a credential, such as X-Api-Key.
 std::vector<std::string> credential_headers(const survey::Survey& survey);
 

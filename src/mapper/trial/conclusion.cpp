@@ -38,7 +38,8 @@ void add_scenarios(Ledger& ledger, model::Draft& draft) {
         const auto param = std::ranges::find(sent->params, given.first, &model::Param::name);
         return param == sent->params.end() || !param->in_range(given.second);
       });
-      scenario.steps.push_back({.calls = {{call.action, call.actor, call.params, call.refs, call.captures}}});
+      scenario.steps.push_back(
+          {.calls = {{call.action, call.actor, call.params, call.refs, call.captures}}});
     }
     if (scenario.steps.size() == standing.witness->size()) draft.scenarios.push_back(scenario);
   }
@@ -84,7 +85,8 @@ void add_notes(Ledger& ledger, const Recruiter& recruiter, const Mapping& mappin
   };
   if (const auto denied = std::ranges::count_if(ledger.draft.actions, is_denied)) {
     ledger.note(fmt::format("No role was allowed {}. {}",
-                            counted(static_cast<std::size_t>(denied), "action"), recruiter.advice()));
+                            counted(static_cast<std::size_t>(denied), "action"),
+                            recruiter.advice()));
   }
   if (ledger.rig.loss()) {
     ledger.note("The trial ended early: " + ledger.describe_trouble(*ledger.rig.loss()));

@@ -37,7 +37,7 @@ std::vector<std::filesystem::path> files_for(const survey::Survey& survey,
                                              const std::vector<Case>& cases) {
   std::vector<std::filesystem::path> files;
   const auto add = [&](const std::string& name) {
-    if (std::ranges::count(files, name) == 0) files.emplace_back(name);
+    if (std::ranges::count(files, std::filesystem::path(name)) == 0) files.emplace_back(name);
   };
   for (const Case& one : cases) {
     const auto* route = survey.find_route(one.action.request.method, one.action.request.target);
@@ -53,9 +53,9 @@ Value::List ask(Ledger& ledger, const std::vector<Case>& cases) {
   std::string requests;
   for (const Case& one : cases) {
     const std::string text = outline(one.action);
-    requests += fmt::format("{}\n    # {}\n\n",
-                            ledger.fit_to_show(text.substr(text.find("  ")), longest_request),
-                            one.refusal);
+    requests +=
+        fmt::format("{}\n    # {}\n\n",
+                    ledger.fit_to_show(text.substr(text.find("  ")), longest_request), one.refusal);
   }
   std::vector<std::string> types;
   std::vector<std::string> roles;
@@ -65,16 +65,18 @@ Value::List ask(Ledger& ledger, const std::vector<Case>& cases) {
   std::ranges::transform(ledger.draft.roles, std::back_inserter(roles), &model::DraftRole::name);
   const auto answer = ledger.bench.agent->ask(
       {.role = "mapper",
-       .prompt = agent::fill_prompt(prompt, {{"requests", requests},
-                                             {"types", fmt::format("[{}]", fmt::join(types, ", "))},
-                                             {"roles", fmt::format("[{}]", fmt::join(roles, ", "))}}),
+       .prompt =
+           agent::fill_prompt(prompt, {{"requests", requests},
+                                       {"types", fmt::format("[{}]", fmt::join(types, ", "))},
+                                       {"roles", fmt::format("[{}]", fmt::join(roles, ", "))}}),
        .schema = *try_parse_json(schema),
        .files = files_for(ledger.bench.survey, cases)});
   return answer ? answer->find("repairs")->as_list() : Value::List{};
 }
 
 std::optional<DraftAction> apply(Ledger& ledger, const Value& repair, DraftAction action) {
-  // Neither the user's secrets nor an address that the app might connect to are the agent's to send.
+  // Neither the user's secrets nor an address that the app might connect to are the agent's to
+  // send.
   static const Pattern reads_variables(R"(\{\{[^}]*\benv\b)");
   static const Pattern address(R"(://[^/"\s]*)");
   const std::string& text = repair.find("fields")->as_text();
@@ -82,8 +84,11 @@ std::optional<DraftAction> apply(Ledger& ledger, const Value& repair, DraftActio
   if (!fields || !fields->is_map() || reads_variables.occurs_in(to_json(*fields))) return {};
 
   model::DraftRequest& request = action.request;
-  request = {.method = request.method, .target = request.target, .query = request.query,
-             .headers = request.headers, .ok = request.ok};
+  request = {.method = request.method,
+             .target = request.target,
+             .query = request.query,
+             .headers = request.headers,
+             .ok = request.ok};
   const std::string& encoding = repair.find("encoding")->as_text();
   if (encoding == "json") request.json = *fields;
   if (encoding == "form") request.form = fields->as_map();
@@ -129,7 +134,8 @@ bool consult_agent(Ledger& ledger, Recruiter& recruiter) {
   }
   if (ledger.bench.agent == nullptr || cases.empty() || !ledger.rig.has_budget()) return false;
   // Whatever makes an entity comes first, since other actions wait for it.
-  std::ranges::stable_partition(cases, [](const Case& one) { return !one.action.captures.empty(); });
+  std::ranges::stable_partition(cases,
+                                [](const Case& one) { return !one.action.captures.empty(); });
   cases.resize(std::min(cases.size(), most_cases));
 
   bool has_helped = false;

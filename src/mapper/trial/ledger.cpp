@@ -125,8 +125,13 @@ Run Ledger::run_once(const Script& script, const Probe& probe) {
   for (const model::Call& call : script) {
     actions.insert(call.action);
   }
+  const model::Draft part = slice(actions, probe);
   Recital recital(script);
-  return rig.run(slice(actions, probe), recital);
+  Run run = rig.run(part, recital);
+  // An idle connection that the app had closed says nothing about the request.
+  if (!run.stopped_by(engine::Stop::Cause::dropped_connection)) return run;
+  Recital again(script);
+  return rig.run(part, again);
 }
 
 Run Ledger::run(const Script& script, Probe probe) {

@@ -25,8 +25,8 @@ struct Standing {
   int tries = 0;
   std::size_t known = 0;  // How many types and roles there were at its latest try.
   std::string trouble;    // Why it could not be sent. Not redacted.
-  std::string obstacle;  // Why it cannot be used, even if it is accepted.
-  std::string failure;   // What it was answered before a repair, if that was a server error.
+  std::string obstacle;   // Why it cannot be used, even if it is accepted.
+  std::string failure;    // What it was answered before a repair, if that was a server error.
 
   bool works() const { return witness && obstacle.empty(); }
   bool is_open() const { return !witness && obstacle.empty() && !is_excused; }

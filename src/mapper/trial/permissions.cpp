@@ -65,7 +65,8 @@ bool is_ever_let_in(Ledger& ledger, const DraftAction& action, const Script& as_
     model::Call given{.actor = names_an_actor ? std::nullopt : intrusion.actor};
     for (std::size_t choice = 0; choice < 2; ++choice) {
       for (const model::Param& param : opener->params) {
-        if (choice > 0 && !param.choices.empty()) given.params.emplace_back(param.name, param.choices.back());
+        if (choice > 0 && !param.choices.empty())
+          given.params.emplace_back(param.name, param.choices.back());
       }
       const auto opened = lead_up_to(ledger, *opener, without_last(as_stranger), given);
       const Script script = followed_by(*opened, intrusion);
@@ -103,7 +104,8 @@ void learn_owners(Ledger& ledger, DraftAction& action, const Script& witness) {
   if (action.roles.size() != 1 || !peer_of(ledger, call.actor)) return;
   std::vector<model::DraftRequirement*> closed;
   for (model::DraftRequirement& requirement : action.requirements) {
-    const bool is_own = owner_in(witness, *model::lookup(call.refs, requirement.name)) == call.actor;
+    const bool is_own =
+        owner_in(witness, *model::lookup(call.refs, requirement.name)) == call.actor;
     if (requirement.owner != Owner::any || !is_own ||
         !is_made_only_by(ledger, requirement.type, action.roles.front())) {
       continue;

@@ -68,8 +68,8 @@ std::optional<Answer> FirstReading::send(const DraftAction& version,
     if (fault_.empty() && run.stop) fault_ = ledger_.describe_trouble(run.stop->message);
     return std::nullopt;
   }
-  const auto entity = std::ranges::find(run.entities, run.calls.back().refs[0].second,
-                                        &engine::Entity::name);
+  const auto entity =
+      std::ranges::find(run.entities, run.calls.back().refs[0].second, &engine::Entity::name);
   captured_ = entity->captured;
   return run.answers.back();
 }
@@ -195,9 +195,9 @@ DraftReader* reader_at_fault(Ledger& ledger, const Run& run) {
 
 void take_as_gone(DraftReader& reader, int status) {
   const std::string mark = "response.status >= 300 ? null : ";
-  reader.request.ok = fmt::format(
-      "{} || response.status == {}", reader.request.ok.empty() ? "response.ok" : reader.request.ok,
-      status);
+  reader.request.ok =
+      fmt::format("{} || response.status == {}",
+                  reader.request.ok.empty() ? "response.ok" : reader.request.ok, status);
   if (reader.select.starts_with(mark)) return;
   std::string reading = reader.select.empty() ? "response.body" : reader.select;
   if (!reader.fields.empty()) {
@@ -223,7 +223,8 @@ void mend_reader(Ledger& ledger, DraftReader& reader, const Run& run) {
   }
   std::vector<DraftReader> versions;
   const bool has_been_mended = !ledger.mended_readers.insert(reader.name).second;
-  for (const std::string& role : has_been_mended ? std::vector<std::string>{} : roles_to_read_as(ledger)) {
+  for (const std::string& role :
+       has_been_mended ? std::vector<std::string>{} : roles_to_read_as(ledger)) {
     if (ledger.recipes.contains(reader.name)) versions.emplace_back(reader).role = role;
   }
   if (answer.status() >= 300 && answer.status() != 401 && answer.status() != 429) {

@@ -170,7 +170,8 @@ std::string locate_entity(const Answer& answer, const std::string& type, const V
 }
 
 model::Named<std::string> fields_in_page(const Answer& answer) {
-  static const Pattern element(R"re(\b((?:id|data-field|data-testid)="([\w-]+)")[^<>]*>\s*([\w.-]+)\s*<)re");
+  static const Pattern element(
+      R"re(\b((?:id|data-field|data-testid)="([\w-]+)")[^<>]*>\s*([\w.-]+)\s*<)re");
   static const Pattern dash("-");
   model::Named<std::string> fields;
   for (const auto& match : element.groups(answer.response.body)) {

@@ -20,8 +20,8 @@ std::size_t walks_worth(const DraftAction& action, const Standing& standing) {
   const int status = refusal.status();
   if (status == 401 || status == 405 || status == 415 || status == 501) return 0;
   const auto is_about_form = [](const Complaint& complaint) {
-    return complaint.kind != Complaint::Kind::unclear && complaint.kind != Complaint::Kind::bounds &&
-           !complaint.path.empty();
+    return complaint.kind != Complaint::Kind::unclear &&
+           complaint.kind != Complaint::Kind::bounds && !complaint.path.empty();
   };
   const bool is_malformed = refusal.faults_request() &&
                             std::ranges::any_of(complaints_about(action, refusal), is_about_form);

@@ -17,7 +17,8 @@ using model::DraftAction;
 using Reasons = std::map<std::string, std::string>;
 
 // A body that no description vouches for may be malformed, and then a 500 is rook's own doing.
-bool is_possible_finding(const Ledger& ledger, const DraftAction& action, const Standing& standing) {
+bool is_possible_finding(const Ledger& ledger, const DraftAction& action,
+                         const Standing& standing) {
   if (standing.witness || !standing.refusal || !standing.refusal->failed()) return false;
   if (standing.refusal->status() == 501) return false;
   if (!standing.refusal->answered() && !(standing.crashed && !ledger.rig.loss())) return false;
@@ -36,8 +37,9 @@ bool is_possible_finding(const Ledger& ledger, const DraftAction& action, const 
 std::string why_never_accepted(Ledger& ledger, const Standing& standing) {
   if (!standing.obstacle.empty()) return standing.obstacle;
   if (standing.refusal) {
-    const char* verdict = standing.was_accepted_once ? "it was accepted only once, and then answered"
-                                                     : "it was never accepted:";
+    const char* verdict = standing.was_accepted_once
+                              ? "it was accepted only once, and then answered"
+                              : "it was never accepted:";
     return fmt::format("{} {}", verdict, ledger.quote(*standing.refusal));
   }
   if (!standing.trouble.empty()) {
@@ -143,7 +145,8 @@ Reasons judge_actions(Ledger& ledger) {
                               line, standing.failure));
     }
     if (reasons.contains(action.name) && standing.refusal && !standing.refusal->answered()) {
-      ledger.note(fmt::format("This may be a bug: for {}, {}.", line, ledger.quote(*standing.refusal)));
+      ledger.note(
+          fmt::format("This may be a bug: for {}, {}.", line, ledger.quote(*standing.refusal)));
     }
   }
   return reasons;

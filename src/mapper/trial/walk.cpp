@@ -173,7 +173,8 @@ Run walk(Ledger& ledger, const WalkPlan& plan, Random& random) {
   if (run.stopped_by(engine::Stop::Cause::model_error) && !walker.unobserved().empty()) {
     Standing& standing = ledger.standing(walker.unobserved());
     if (standing.works()) {
-      standing.obstacle = "it does not fit every state: " + ledger.describe_trouble(run.stop->message);
+      standing.obstacle =
+          "it does not fit every state: " + ledger.describe_trouble(run.stop->message);
     }
   } else if (model::DraftReader* reader = reader_at_fault(ledger, run)) {
     mend_reader(ledger, *reader, run);

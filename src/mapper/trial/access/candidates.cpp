@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "description/entrances.h"
 #include "description/texts.h"
 #include "description/values.h"
 #include "rook/engine/context.h"
@@ -20,6 +21,7 @@ using model::DraftRequest;
 using model::DraftRole;
 
 constexpr Vocabulary login_words = "login signin session token auth authenticate";
+constexpr Vocabulary sign_up_words = "signup register registration";
 constexpr Vocabulary account_words = "user username email login name identifier";
 constexpr Vocabulary role_words = "role usertype accounttype type kind";
 constexpr Vocabulary privileged_words =
@@ -27,7 +29,7 @@ constexpr Vocabulary privileged_words =
     "organiser organizer agent editor approver reviewer";
 
 bool may_sign_in(const DraftAction& action) {
-  return action.request.method == "POST" && action.requirements.empty() && action.roles.empty();
+  return action.request.method == "POST" && action.requirements.empty();
 }
 
 bool has_password(const DraftRequest& request) {
@@ -88,33 +90,34 @@ std::vector<Value> ask_for_choices(Ledger& ledger, DraftRole role, const Field& 
 
 }  // namespace
 
-std::vector<DraftRole> roles_from_sign_ups(Ledger& ledger) {
-  constexpr std::size_t most_roles = 4;
+std::vector<DraftRole> roles_from_sign_ups(Ledger& ledger, bool only_by_name) {
+  constexpr std::size_t most_roles = 8;
   std::vector<DraftRole> roles;
   for (const DraftAction& action : ledger.draft.actions) {
-    if (!may_sign_in(action) || roles.size() >= most_roles) continue;
     const Standing& standing = ledger.standing(action.name);
-    const bool is_login = mentions(action.request.target, login_words);
-    if (standing.refusal && standing.refusal->denies_access()) continue;
     const Words words = stems_of(action.request.target);
-    const bool names_people = !words.empty() && action.request.target.ends_with('s') && !is_login;
-    DraftRole role{.name = names_people ? words.back() : "user",
+    const bool is_login = has_any(words, login_words);
+    if (!may_sign_in(action) || words.empty() || roles.size() >= most_roles) continue;
+    const bool is_named = is_among(words.back(), person_words) || has_any(words, sign_up_words);
+    const bool is_closed = standing.refusal && standing.refusal->denies_access();
+    if (is_closed || (!is_named && (only_by_name || (standing.is_excused && !is_login)))) continue;
+    DraftRole role{.name = is_plural(action.request.target) && !is_login ? words.back() : "user",
                    .count = 2,
                    .setup = {{as_set_up(action)}}};
-    roles.push_back(role);
-    if (is_login || !has_password(action.request)) continue;
     for (const DraftAction& login : ledger.draft.actions) {
+      if (is_login || !has_password(action.request)) break;
       if (!may_sign_in(login) || !mentions(login.request.target, login_words)) continue;
-      role.setup.resize(1);
-      role.setup.push_back({as_set_up(login)});
-      roles.push_back(role);
+      roles.emplace_back(role).setup.push_back({as_set_up(login)});
     }
+    roles.push_back(role);
   }
   return roles;
 }
 
 std::vector<DraftRole> roles_by_sign_up_field(Ledger& ledger, const Answer& denial) {
-  const auto signs_up = [](const DraftRole& role) { return !role.setup.empty() && !uses_variables(role); };
+  const auto signs_up = [](const DraftRole& role) {
+    return !role.setup.empty() && !uses_variables(role);
+  };
   const auto found = std::ranges::find_if(ledger.draft.roles, signs_up);
   if (found == ledger.draft.roles.end()) return {};
   const DraftRole ordinary = *found;
@@ -123,9 +126,10 @@ std::vector<DraftRole> roles_by_sign_up_field(Ledger& ledger, const Answer& deni
   auto& [field, values] = *chosen;
   if (values.empty()) values = ask_for_choices(ledger, ordinary, field);
   if (values.empty()) {
-    const auto words = words_compared_with(ledger.bench.survey, field.name());
+    const auto words = words_compared_with(ledger.bench.survey.sources, field.name());
     values.assign(words.begin(), words.end());
-    if (const auto named = role_named_in(denial.words()); !named.empty()) values.emplace_back(named);
+    if (const auto named = role_named_in(denial.words()); !named.empty())
+      values.emplace_back(named);
   }
   std::vector<DraftRole> roles;
   for (const Value& value : values) {
@@ -161,7 +165,8 @@ std::vector<DraftRole> privileged_roles(Ledger& ledger, const Answer& denial) {
   for (const std::string& header : credential_headers(ledger.bench.survey)) {
     roles.push_back({.name = "admin", .shared = true, .headers = {{header, key}}});
   }
-  roles.push_back({.name = "admin", .shared = true, .headers = {{"Authorization", "Bearer " + key}}});
+  roles.push_back(
+      {.name = "admin", .shared = true, .headers = {{"Authorization", "Bearer " + key}}});
   return roles;
 }
 

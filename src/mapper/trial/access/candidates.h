@@ -8,8 +8,8 @@
 // Roles that the app may have though the draft does not. None has been tried.
 namespace rook::mapper::trial {
 
-// Made from the anonymous actions that sign someone up.
-std::vector<model::DraftRole> roles_from_sign_ups(Ledger& ledger);
+// Made from the actions that may sign someone up, or only from those whose paths say so.
+std::vector<model::DraftRole> roles_from_sign_ups(Ledger& ledger, bool only_by_name);
 // A role that signs up with another value in a field such as `role`.
 std::vector<model::DraftRole> roles_by_sign_up_field(Ledger& ledger, const Answer& denial);
 // An account or key that exists already, with `env` values for its credentials.

@@ -1,6 +1,7 @@
 #include "trial/access/credentials.h"
 
 #include <algorithm>
+#include <span>
 
 #include "description/texts.h"
 #include "trial/clues.h"
@@ -16,7 +17,8 @@ const std::string privilege =
 std::vector<std::string> literals_in(std::string_view text) {
   static const Pattern quoted(R"re("([^"\\]*)"|'([^'\\]*)'|`([^`]*)`)re");
   static const Pattern fallback(R"(\$\{[\w.-]+:-?([^}\s]+)\})");
-  static const Pattern setting(R"(^\s*(?:- |export |ENV )?[\w.*-]+\s*[:=]\**\s*([^\s"'`$(){}\[\],;]+)\s*$)");
+  static const Pattern setting(
+      R"(^\s*(?:- |export |ENV )?[\w.*-]+\s*[:=]\**\s*([^\s"'`$(){}\[\],;]+)\s*$)");
   static const Pattern no_value(R"(\s|^[/.<%$#]|\{|://|^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$|^\W*$)");
   std::vector<std::string> literals = fallback.all(text);
   std::ranges::copy(quoted.all(text), std::back_inserter(literals));
@@ -88,7 +90,8 @@ void Reader::read_line(const std::string& line, bool is_code, Credential at) {
     if (!is_address && about_key.occurs_in(line)) add(found_.keys, at, text, 0);
     const bool sounds_privileged = privileged.occurs_in(text);
     if (about_account.occurs_in(line) || sounds_privileged) {
-      add(found_.accounts, at, text, (sounds_privileged ? 3 : -3) + (about_account.occurs_in(line) ? 1 : 0));
+      add(found_.accounts, at, text,
+          (sounds_privileged ? 3 : -3) + (about_account.occurs_in(line) ? 1 : 0));
     }
     follows_account = is_address || (sounds_privileged && !follows_account);
   }
@@ -97,7 +100,8 @@ void Reader::read_line(const std::string& line, bool is_code, Credential at) {
   }
   if (is_code) return;
   for (const std::string& text : in_prose.all(line)) {
-    if (text.size() > 3 && !literals_in('"' + text + '"').empty()) add(found_.passwords, at, text, -1);
+    if (text.size() > 3 && !literals_in('"' + text + '"').empty())
+      add(found_.passwords, at, text, -1);
   }
   for (const auto& both : pair.groups(line)) {
     if (!privileged.occurs_in(both[0]) || is_furniture(both[1])) continue;

@@ -39,11 +39,13 @@ bool may_harm_account(const DraftAction& action) {
 }  // namespace
 
 Recruiter::Recruiter(Ledger& ledger)
-    : ledger_(ledger), credentials_(find_credentials(ledger.bench.survey, ledger.bench.description)) {}
+    : ledger_(ledger),
+      credentials_(find_credentials(ledger.bench.survey, ledger.bench.description)) {}
 
 void Recruiter::withdraw(const std::string& role) {
   for (DraftAction& action : ledger_.draft.actions) {
-    if (std::erase(action.roles, role) > 0 && action.roles.empty() && !ledger_.draft.roles.empty()) {
+    if (std::erase(action.roles, role) > 0 && action.roles.empty() &&
+        !ledger_.draft.roles.empty()) {
       action.roles = {ledger_.draft.roles.front().name};
     }
   }
@@ -71,16 +73,41 @@ void Recruiter::establish_role(DraftRole role) {
   ledger_.role_faults[role.name] = fault;
 }
 
+// Ownership can be tested only with actors that rook can make as many of as it likes.
+void Recruiter::find_ordinary_role() {
+  std::vector<DraftRole>& roles = ledger_.draft.roles;
+  if (std::ranges::any_of(roles, [](const DraftRole& role) { return !role.shared; })) return;
+  std::vector<DraftRole> candidates = roles_from_sign_ups(ledger_, true);
+  for (const DraftRole& login : reserve_) {
+    if (!login.setup.empty()) candidates.push_back(with_made_up_identity(login));
+  }
+  for (DraftRole& role : candidates) {
+    role.name = free_name(role);
+    if (establish(ledger_, role)) continue;
+    // An action that does need the account gets it back when it is refused.
+    for (DraftAction& action : ledger_.draft.actions) {
+      if (!roles.empty() && action.roles == std::vector{roles.front().name})
+        action.roles = {role.name};
+    }
+    roles.insert(roles.begin(), role);
+    return;
+  }
+}
+
 void Recruiter::establish_roles() {
   for (DraftRole& role : std::exchange(ledger_.draft.roles, {})) {
     establish_role(std::move(role));
   }
+  find_ordinary_role();
   for (const auto& fault : ledger_.role_faults) {
     withdraw(fault.first);
   }
   for (DraftAction& action : ledger_.draft.actions) {
-    const auto is_lasting = [&](const auto& role) { return uses_variables(*ledger_.find_role(role)); };
-    if (may_harm_account(action) && std::erase_if(action.roles, is_lasting) && action.roles.empty()) {
+    const auto is_lasting = [&](const auto& role) {
+      return uses_variables(*ledger_.find_role(role));
+    };
+    if (may_harm_account(action) && std::erase_if(action.roles, is_lasting) &&
+        action.roles.empty()) {
       ledger_.standing(action.name).obstacle = "it might lock rook out of an account that it needs";
     }
   }
@@ -107,8 +134,8 @@ std::optional<Admission> Recruiter::among_roles(const DraftAction& action, const
     if (!is_let_in(answer)) continue;
     if (answer->accepted) return Admission{role.name, *answer};
     const bool is_found = answer->status() != 404;
-    const bool is_better = best ? is_found && best->answer.status() == 404
-                                : is_found || denial.denies_access();
+    const bool is_better =
+        best ? is_found && best->answer.status() == 404 : is_found || denial.denies_access();
     if (is_better) best = {role.name, *answer};
   }
   return best;
@@ -140,7 +167,9 @@ std::string Recruiter::free_name(const DraftRole& role) {
       return std::ranges::count(action.captures, name, &model::DraftCapture::type) > 0;
     };
     const bool may_be_replaced = role.shared && !is_proven(name);
-    return !model::is_usable_name(name) || (ledger_.find_role(name) && !may_be_replaced) ||
+    const bool was_anothers = !role.shared && ledger_.role_faults.contains(name);
+    return !model::is_usable_name(name) || was_anothers ||
+           (ledger_.find_role(name) && !may_be_replaced) ||
            std::ranges::any_of(ledger_.draft.actions, captures_it);
   };
   std::string name = snake_case(role.name);
@@ -170,8 +199,8 @@ std::optional<Admission> Recruiter::audition(DraftRole role, const RoleTest& tes
     const auto admitted = with_other_headers(*answer, test);
     if (admitted) answer = admitted->answer;
   }
-  const bool is_first_to_be_known = before.empty() && answer && answer->status() == 403 &&
-                                    !role.setup.empty();
+  const bool is_first_to_be_known =
+      before.empty() && answer && answer->status() == 403 && !role.setup.empty();
   if (is_let_in(answer) || is_first_to_be_known) {
     ledger_.role_faults.erase(role.name);
     return Admission{role.name, *answer};
@@ -185,7 +214,7 @@ std::optional<Admission> Recruiter::recruit(const Answer& denial, const RoleTest
   std::vector<DraftRole> patterns = roles_by_sign_up_field(ledger_, denial);
   const auto signs_up = [](const DraftRole& role) { return !role.shared; };
   if (std::ranges::none_of(ledger_.draft.roles, signs_up) || denial.status() == 401) {
-    std::ranges::copy(roles_from_sign_ups(ledger_), std::back_inserter(patterns));
+    std::ranges::copy(roles_from_sign_ups(ledger_, false), std::back_inserter(patterns));
   }
   std::ranges::copy(reserve_, std::back_inserter(patterns));
   std::ranges::copy(privileged_roles(ledger_, denial), std::back_inserter(patterns));
@@ -218,7 +247,8 @@ std::optional<Admission> Recruiter::find_role(const DraftAction& action, const A
 std::string Recruiter::advice() const {
   const std::string variables = reserve_.empty() ? wanted_variables_ : name_variables(reserve_[0]);
   if (variables.empty()) return "";
-  return fmt::format("If they need a privileged account, set {}, and map the app again.", variables);
+  return fmt::format("If they need a privileged account, set {}, and map the app again.",
+                     variables);
 }
 
 }  // namespace rook::mapper::trial

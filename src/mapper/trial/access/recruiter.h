@@ -34,6 +34,7 @@ class Recruiter {
 
  private:
   void establish_role(model::DraftRole role);
+  void find_ordinary_role();
   void withdraw(const std::string& role);
   std::optional<Admission> among_roles(const model::DraftAction& action, const Answer& denial,
                                        const RoleTest& test);

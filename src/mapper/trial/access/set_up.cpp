@@ -88,9 +88,10 @@ void Establishment::replace(std::size_t index, const model::DraftRequest& reques
     const auto before = value_of(old, field);
     for (DraftSetup& later : std::span(role_.setup).subspan(index + 1)) {
       for (const Field& other : fields_of(later.request)) {
-        const bool is_same = other.name() == field.name() ||
-                             (before && before->is_text() && value_of(later.request, other) == before &&
-                              value_of(request, field) != before);
+        const bool is_same =
+            other.name() == field.name() ||
+            (before && before->is_text() && value_of(later.request, other) == before &&
+             value_of(request, field) != before);
         if (is_same) set_value(later.request, other, value_of(request, field));
       }
     }
@@ -119,7 +120,8 @@ std::optional<Answer> Establishment::repair(std::size_t index, bool as_duplicate
   const DraftAction original{.name = "set-up", .request = role_.setup[index].request};
   const auto first = send(index, original.request);
   if (!first) return std::nullopt;
-  Mended mended = (as_duplicate ? mend_duplicate : mend)({original, *first}, sender, hints_for(index));
+  Mended mended =
+      (as_duplicate ? mend_duplicate : mend)({original, *first}, sender, hints_for(index));
   if (!mended.answer.accepted) mended = sign_in_as_signed_up(index, mended.action).value_or(mended);
   if (mended.answer.accepted) replace(index, as_set_up(mended.action));
   return mended.answer;
@@ -160,8 +162,8 @@ std::optional<std::string> Establishment::settle_credential(const std::vector<An
   });
   if (!role_.headers.empty()) return std::nullopt;
   const auto captures_secret = [](const DraftSetup& step) {
-    return std::ranges::any_of(step.capture,
-                               [](const auto& field) { return engine::sounds_secret(field.first); });
+    return std::ranges::any_of(
+        step.capture, [](const auto& field) { return engine::sounds_secret(field.first); });
   };
   const bool may_take_token = !has_cookie && std::ranges::none_of(role_.setup, captures_secret);
   if (may_take_token && capture_token("token")) {
@@ -175,7 +177,8 @@ std::optional<std::string> Establishment::settle_credential(const std::vector<An
 std::string Establishment::describe(std::size_t index, const std::optional<Answer>& answer) const {
   const model::DraftRequest& request = role_.setup[index].request;
   if (!answer) return trouble_;
-  return fmt::format("{} {} was refused: {}", request.method, request.target, ledger_.quote(*answer));
+  return fmt::format("{} {} was refused: {}", request.method, request.target,
+                     ledger_.quote(*answer));
 }
 
 std::optional<std::string> Establishment::run() {
@@ -189,7 +192,9 @@ std::optional<std::string> Establishment::run() {
       continue;
     }
     // A login adds nothing where the sign-up has signed the actor in.
-    const auto signs_in = [](const Answer& earlier) { return locate_token(earlier) || sets_cookie(earlier); };
+    const auto signs_in = [](const Answer& earlier) {
+      return locate_token(earlier) || sets_cookie(earlier);
+    };
     if (std::ranges::none_of(answers, signs_in)) return describe(index, answer);
     role_.setup.erase(role_.setup.begin() + static_cast<std::ptrdiff_t>(index));
   }
@@ -222,8 +227,9 @@ model::DraftRequest as_set_up(DraftAction action) {
       return Value(Pattern("\\Q" + use + "\\E(\\W)").replace(std::move(text), constant + "\\1"));
     });
   }
-  change_templates(action.request,
-                   [](const std::string& text) { return step_token.replace(text, "unique.actor"); });
+  change_templates(action.request, [](const std::string& text) {
+    return step_token.replace(text, "unique.actor");
+  });
   return action.request;
 }
 

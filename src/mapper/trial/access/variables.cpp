@@ -115,6 +115,12 @@ std::vector<std::string> unset_variables(const DraftRole& role) {
   return names;
 }
 
+DraftRole with_made_up_identity(DraftRole role) {
+  static const Pattern variable(R"((has\(env\.\w+\) \? )?env\.\w+( : '[^']*')?)");
+  change_role(role, [](const std::string& text) { return variable.replace(text, "unique.actor"); });
+  return {.name = "member", .count = 2, .setup = role.setup, .headers = role.headers};
+}
+
 std::string name_variables(const DraftRole& role) {
   return fmt::format("ROOK_ENV_{}", fmt::join(variables_of(role), " and ROOK_ENV_"));
 }

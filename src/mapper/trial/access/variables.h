@@ -18,6 +18,9 @@ bool uses_variables(const model::DraftRole& role);
 std::vector<model::DraftRole> with_credentials(const model::DraftRole& role,
                                                const Credentials& credentials);
 
+// For an app that lets anyone in under any name.
+model::DraftRole with_made_up_identity(model::DraftRole role);
+
 // "ROOK_ENV_A and ROOK_ENV_B"
 std::string name_variables(const model::DraftRole& role);
 

@@ -138,7 +138,8 @@ std::string take_place(Path& path) {
 }
 
 void add_complaints(Remark remark, const std::vector<Path>& sent, std::vector<Complaint>& all) {
-  static const Pattern leading_path(R"(^((?:body|querystring|headers)(?:[/.]\S+)?) (?:must|should))");
+  static const Pattern leading_path(
+      R"(^((?:body|querystring|headers)(?:[/.]\S+)?) (?:must|should))");
   if (remark.path.empty()) {
     remark.path = split_path(leading_path.first(remark.sentence).value_or(""));
   }

@@ -172,7 +172,8 @@ Edited with_unique_value(DraftAction action, const Field& field) {
   }
   if (!value->is_text() || (param != nullptr && param->kind == Param::Kind::choice)) return {};
   if (earlier.find('@') != std::string::npos) return with_shape(action, field, "email");
-  if (earlier.starts_with("http")) return with_constant(action, field, earlier + template_of(token));
+  if (earlier.starts_with("http"))
+    return with_constant(action, field, earlier + template_of(token));
   Schema schema;
   if (param != nullptr) {
     schema.min_length = static_cast<int>(*param->low.to_int());

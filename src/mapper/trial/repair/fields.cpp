@@ -35,7 +35,8 @@ void add_leaves(const Value& value, const Field& at, std::vector<Field>& fields)
   }
 }
 
-std::optional<Value> with_value(const Value& whole, Steps steps, const std::optional<Value>& value) {
+std::optional<Value> with_value(const Value& whole, Steps steps,
+                                const std::optional<Value>& value) {
   if (steps.empty()) return value;
   if (const auto index = as_index(steps[0]); index && !whole.is_map()) {
     Value::List items = whole.is_list() ? whole.as_list() : Value::List{};
@@ -154,7 +155,8 @@ void change_templates(model::DraftRequest& request, const Change& change) {
   for (auto& header : request.headers) {
     header.second = to_plain_text(change(header.second));
   }
-  if (const Value body = body_of(request); !body.is_null()) set_body(request, changed(body, change));
+  if (const Value body = body_of(request); !body.is_null())
+    set_body(request, changed(body, change));
   if (request.body) request.body = to_plain_text(change(*request.body));
 }
 
@@ -184,8 +186,9 @@ void drop_unused_params(model::DraftAction& action) {
     }
   }
   const auto used = params_in(text);
-  std::erase_if(action.params,
-                [&](const model::Param& param) { return std::ranges::count(used, param.name) == 0; });
+  std::erase_if(action.params, [&](const model::Param& param) {
+    return std::ranges::count(used, param.name) == 0;
+  });
 }
 
 Value modest_value(const model::Param& param) {

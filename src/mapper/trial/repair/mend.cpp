@@ -36,11 +36,13 @@ bool is_progress(const Remedy& remedy, const Mended& before, const Mended& after
   const bool is_named = remedy.complaint && !remedy.complaint->path.empty();
   if (!is_named) {
     // An id that is found, or an app that stops failing, may well lead on to a refusal.
-    if (before.answer.status() == 404) return depth(after.answer) >= 2 && after.answer.status() != 404;
+    if (before.answer.status() == 404)
+      return depth(after.answer) >= 2 && after.answer.status() != 404;
     return is_deeper && (!remedy.is_guess || depth(after.answer) > 2);
   }
   if (after.answer.status() == 415 || after.answer.gist() == before.answer.gist()) return false;
-  if (after.answer.failed()) return !remedy.is_guess && remedy.complaint->kind != Complaint::Kind::missing;
+  if (after.answer.failed())
+    return !remedy.is_guess && remedy.complaint->kind != Complaint::Kind::missing;
   const auto remains = [&](const Complaint& complaint) {
     return remedy.is_guess ? complaint.path == remedy.complaint->path
                            : complaint == *remedy.complaint;
@@ -86,7 +88,8 @@ std::optional<Mended> Mender::advance(const Lead& lead) {
     if (next.answer.accepted || is_progress(remedy, lead.version, next)) return next;
     // Guesses must not go on crashing or stalling the app.
     if (!answer->answered()) guesses_ = most_guesses;
-    if (depth(*answer) >= 2 && gists_.insert(answer->gist()).second) leads_.push_back({next, false});
+    if (depth(*answer) >= 2 && gists_.insert(answer->gist()).second)
+      leads_.push_back({next, false});
   }
   return std::nullopt;
 }
@@ -102,7 +105,8 @@ Mended Mender::run(Mended start) {
     leads_.pop_front();
     const auto next = advance(lead);
     if (!next) continue;
-    const bool is_certain = lead.is_certain || depth(next->answer) > std::max(depth(best.answer), 2);
+    const bool is_certain =
+        lead.is_certain || depth(next->answer) > std::max(depth(best.answer), 2);
     if (is_certain) best = *next;
     gists_.insert(next->answer.gist());
     leads_.push_front({*next, is_certain});

@@ -178,7 +178,7 @@ std::vector<Edited> Prescriber::guesses_for(const Field& field) const {
   if (is_bound(field)) {
     return {with_shape(action_, field, "numeral"), with_constant(action_, field, std::nullopt)};
   }
-  const auto words = words_compared_with(hints_.survey, field.name());
+  const auto words = words_compared_with(hints_.survey.sources, field.name());
   if (!words.empty()) guesses.push_back(with_choices(action_, field, {words.begin(), words.end()}));
   DraftAction copy = action_;
   const model::Param* param = param_behind(copy, field);

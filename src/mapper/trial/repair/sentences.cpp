@@ -34,7 +34,8 @@ std::vector<Complaint> read_missing(const std::string& sentence) {
       "keys?| header)?:? \\[?" +
       list + "|(?:fill in|provide)(?: an?| the| your)?(?: valid)? " + list + "|" + list +
       "(?: field| header| query parameter| parameter)?:?(?: is| are)? "
-      "(?:required|missing|mandatory|(?:must|may|should|can) ?(?:not|'t) be)|required(?: fields?)?: " +
+      "(?:required|missing|mandatory|(?:must|may|should|can) ?(?:not|'t) be)|required(?: "
+      "fields?)?: " +
       list);
   static const Pattern header(R"((?i)\bheader\b|idempotency-key)");
   static const Pattern query(R"((?i)\bquery\b|request parameter)");
@@ -52,11 +53,13 @@ std::vector<Complaint> read_missing(const std::string& sentence) {
 }
 
 std::optional<Complaint> read_unexpected(const std::string& sentence) {
-  static const Pattern named("(?i)(?:unknown|unrecogni[sz]ed|unexpected) (?:field|key|propert|param)"
-                             "\\S*(?: in object)?:? " +
-                             name + "|property " + name + " should not exist");
+  static const Pattern named(
+      "(?i)(?:unknown|unrecogni[sz]ed|unexpected) (?:field|key|propert|param)"
+      "\\S*(?: in object)?:? " +
+      name + "|property " + name + " should not exist");
   static const Pattern unnamed(
-      "(?i)extra (inputs|fields)|unknown field|\" is not allowed$|read.only|cannot be (set|changed)");
+      "(?i)extra (inputs|fields)|unknown field|\" is not allowed$|read.only|cannot be "
+      "(set|changed)");
   if (const auto field = named.first(sentence)) {
     return Complaint{.kind = Kind::unexpected, .path = split_path(*field)};
   }
@@ -133,7 +136,8 @@ std::optional<Complaint> read_shape(const std::string& sentence) {
       {"past", Pattern("(?i)(must|should) be .*past|not .*future")},
       {"future", Pattern("(?i)future|in the past")},
       {"later", Pattern(R"((?i)be (after|later|before|earlier)\b)")},
-      {"email", Pattern(R"((?i)(valid|an|formed|format|the) ['"]?e-?mail|e-?mail (address|format))")},
+      {"email",
+       Pattern(R"((?i)(valid|an|formed|format|the) ['"]?e-?mail|e-?mail (address|format))")},
       {"uuid", Pattern("(?i)uuid|guid")},
       {"uri", Pattern(R"((?i)\bur[il]\b)")},
       {"date-time", Pattern("(?i)date.?time|iso.?8601|rfc.?3339|timestamp")},

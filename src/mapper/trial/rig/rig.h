@@ -15,8 +15,8 @@ namespace rook::mapper::trial {
 
 // What came of one sequence.
 struct Run {
-  Script calls;                 // Those that were sent, with the sequence's own names.
-  std::vector<Answer> answers;  // One for each of them.
+  Script calls;                          // Those that were sent, with the sequence's own names.
+  std::vector<Answer> answers;           // One for each of them.
   std::vector<engine::Entity> entities;  // At the end; only their values, names and owners last.
   std::optional<engine::Stop> stop;
   Answer last;  // Of any request: after a stop, the one that went wrong.
