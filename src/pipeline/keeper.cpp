@@ -15,6 +15,25 @@ namespace fs = std::filesystem;
 using State = RegressionTest::State;
 using Result = regression::Trial::Result;
 
+// The app's sandbox; or, where the user started the app, the repo itself.
+regression::Shell shell_of(Project& project) {
+  if (const app::Launcher* launcher = project.launcher()) {
+    return std::bind_front(&app::Launcher::run, launcher);
+  }
+  return [repo = project.repo()](const std::string& script, Environment added,
+                                 std::chrono::seconds timeout) {
+    added.merge(app::without_credentials(current_environment()));
+    return run_command({script, repo, std::move(added)}, timeout);
+  };
+}
+
+// The values behind the model's `env.NAME`, which the test needs as rook does.
+Environment model_variables() {
+  Environment variables = current_environment();
+  std::erase_if(variables, [](const auto& entry) { return !entry.first.starts_with("ROOK_ENV_"); });
+  return variables;
+}
+
 std::string last_lines(std::string_view text) {
   constexpr int most_lines = 15;
   std::size_t start = text.size();
