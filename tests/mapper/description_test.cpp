@@ -212,6 +212,37 @@ paths:
   CHECK_THAT(captured(named(actions, "list_ports")), Contains("port.code = response.body[params."));
 }
 
+TEST_CASE("a cart's lines and coupons are things that exist already") {
+  const auto actions = map(R"(
+paths:
+  /cart/items: {post: {body({required: [sku], properties: {sku: {type: string}}})}}
+  /cart/items/{sku}: {put: {}}
+  /cart: {get: {reply({properties: {items: {items: {properties: {sku: {}}}}}})}}
+  /cart/coupon: {post: {body({required: [code], properties: {code: {type: string}}})}}
+  /products: {post: {reply({properties: {sku: {}}})}}
+  /products/{sku}: {get: {}}
+  /coupons: {post: {reply({properties: {code: {}}})}}
+  /coupons/{code}: {get: {}}
+)")
+                           .draft.actions;
+  CHECK(json_of(named(actions, "create_item").request) == R"({"sku": "{{ product.sku }}"})");
+  CHECK(named(actions, "replace_item").request.target == "/cart/items/{{ product.sku }}");
+  CHECK(json_of(named(actions, "coupon").request) == R"({"code": "{{ coupon.code }}"})");
+}
+
+TEST_CASE("the id of a part is picked from its parent") {
+  const auto vote = named(map(R"(
+paths:
+  /polls: {post: {reply({properties: {id: {}, options: {items: {properties: {id: {}}}}}})}}
+  /polls/{id}/vote: {post: {body({required: [option_id], properties: {option_id: {}}})}}
+)")
+                              .draft.actions,
+                          "vote_poll");
+  CHECK(vote.requirements.at(0).where == "size(poll.options) > 0");
+  CHECK_THAT(json_of(vote.request),
+             Contains("poll.options[params.option % size(poll.options)].id"));
+}
+
 TEST_CASE("a sign-up that offers roles gives one of each, with what is theirs") {
   const auto draft = map(R"(
 components: {securitySchemes: {sid: {type: apiKey, in: cookie, name: sid}}}

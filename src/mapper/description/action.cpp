@@ -1,5 +1,7 @@
 #include "description/action.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "description/request.h"
@@ -82,7 +84,8 @@ class Builder {
       const auto owner = owners[index];
       auto* resource = resources[owner];
       if (resource == nullptr) {
-        action_.slot_values.push_back(free_slot(slots[index]));
+        const auto part = part_of_the_subject(slots[index].noun, slots[index].name);
+        action_.slot_values.push_back(part ? *part : free_slot(slots[index]));
         continue;
       }
       if (!bound.contains(owner)) bound[owner] = require(*resource, resource->type);
@@ -94,11 +97,35 @@ class Builder {
     }
   }
 
+  // The id of one of the things that the subject lists, such as a poll's options.
+  std::optional<std::string> part_of_the_subject(const std::string& noun,
+                                                 const std::string& input) {
+    auto* subject = action_.subject;
+    if (subject == nullptr || subject->role != nullptr || !is_named_like_an_id(input)) return {};
+    const auto& source = subject->sources.front();
+    if (source.record.schema == nullptr) return std::nullopt;
+    for (const auto& [name, schema, required] : source.record.schema->properties) {
+      if (noun_of(name) != noun || name != snake_case(name) || schema->items == nullptr ||
+          concrete(*schema->items).find("id") == nullptr)
+        continue;
+      const auto list = subject->use(in_path_[subject], name);
+      auto& requirement = *std::ranges::find(action_.draft.requirements, in_path_[subject],
+                                             &model::DraftRequirement::name);
+      requirement.where +=
+          fmt::format("{}size({}) > 0", requirement.where.empty() ? "" : " && ", list);
+      const auto pick = params_.add(integer_param(noun, 0, 3));
+      return template_of(fmt::format("{0}[{1} % size({0})].id", list, pick));
+    }
+    return std::nullopt;
+  }
+
   std::string free_slot(const Slot& slot) {
     const auto& schema = *slot.schema;
     if (action_.variant.names_a_new_one && &slot == &route_.slots.back()) {
       return unique_text(schema, "unique.step");
     }
+    if (mentions(slot.name, "index position"))
+      return template_of(params_.add(integer_param(slot.name, 0, 2, {-1})));
     if (is_named_like_an_id(slot.name) && schema.choices.empty()) action_.unknown_id = slot.name;
     const bool is_any_text = (schema.type == Type::string || schema.type == Type::unknown) &&
                              schema.choices.empty() && !schema.example && !schema.default_value;
@@ -158,6 +185,8 @@ class Builder {
     if (auto own = of_the_subject(field, options)) return *own;
     if (const auto reference = reference_in(field, route_, action_.subject, api_.catalog)) {
       if (auto value = referring(field, *reference)) return *value;
+    } else if (const auto part = part_of_the_subject(noun_in(field.name), field.name)) {
+      return *part;
     } else if (is_named_like_an_id(field.name) && snake_case(field.name) != "id" &&
                concrete(*field.schema).choices.empty() &&
                !mentions(field.name, "x request external client transaction reference event")) {

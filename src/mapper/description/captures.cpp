@@ -33,6 +33,7 @@ std::optional<std::string> field_value(const Action& action, const Resource& res
   }
   if (field == resource.key && source.key) return source.key->expression;
   if (const auto shown = source.record.scalar(field)) return shown->expression;
+  if (const auto list = source.record.member(field)) return list->expression;
   const auto sent = action.sent.find(field);
   if (sent != action.sent.end()) return expression_for(sent->second);
   // What the model uses must be captured somewhere, so the first source guesses.

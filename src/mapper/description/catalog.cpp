@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "description/references.h"
 #include "description/route_index.h"
 #include "description/sources.h"
 
@@ -111,6 +112,22 @@ class Finder {
     catalog_.by_source.emplace(found.source.route, &resource);
   }
 
+  // /cart/items/{sku} takes a product's key, if that is what is posted to /cart/items.
+  bool takes_what_was_added(const Slot& slot) {
+    for (auto [each, end] = index_.at_collection.equal_range(slot.collection); each != end;
+         ++each) {
+      const auto& route = *each->second;
+      const auto input =
+          may_create(route) ? input_named(route, snake_case(slot.name)) : std::nullopt;
+      if (!input || route.path_words.size() < 2) continue;
+      if (const auto reference =
+              reference_in({input->name, input->schema}, route, nullptr, catalog_)) {
+        return catalog_.by_collection.emplace(slot.collection, reference->resource).second;
+      }
+    }
+    return false;
+  }
+
   // POST /orders, for /orders/{id}.
   void add_made_at_home(const Slot& slot) {
     const auto noun = noun_at(slot);
@@ -118,6 +135,7 @@ class Finder {
     if (noun.empty() || (known != nullptr && known->role != nullptr)) return;
     const auto* other = catalog_.called(noun_in(slot.name));
     if (other != nullptr && noun_in(slot.name) != noun && !noun.ends_with(other->noun)) return;
+    if (is_among(noun, "item line entry") && takes_what_was_added(slot)) return;
     const auto found = first_among(index_.at_collection, slot.collection, [&](const Route& route) {
       const bool makes =
           may_create(route) || (route.is("PUT") && has_any(route.title_words, "create"));
@@ -159,7 +177,9 @@ class Finder {
     if (noun.empty() || !makes_a_new(route, noun, resource)) return;
 
     if (resource != nullptr) {
-      if (const auto found = as_creation(route, noun, resource->key)) add_source(*resource, *found);
+      // A key that is only in the request, as in POST /cart/coupon, is that of one that exists.
+      const auto found = as_creation(route, noun, resource->key);
+      if (found && !input_named(route, found->key)) add_source(*resource, *found);
     } else if (const auto found = as_creation(route, noun, slot == nullptr ? "id" : slot->name)) {
       add(slot == nullptr ? noun : noun_at(*slot), slot, *found);
     }
@@ -178,12 +198,14 @@ class Finder {
       // POST /orders/{id}/items adds an item that exists, if there is another way to make one.
       return resource == nullptr && (is_plural(route.last) || index_.slot_by_noun.contains(noun));
     }
-    return route.answers("201") || noun_made_by(route) == noun || !input_named(route, noun + "_id");
+    if (route.answers("201")) return true;
+    return !input_named(route, noun + "_id") &&
+           (resource == nullptr || is_plural(route.last) || noun_made_by(route) != noun);
   }
 
   void add_found_otherwise(const Slot& slot) {
     const auto noun = noun_at(slot);
-    if (noun.empty() || catalog_.in(slot) != nullptr) return;
+    if (noun.empty() || catalog_.in(slot) != nullptr || takes_what_was_added(slot)) return;
     auto found = first_among(index_.namers, slot.collection, as_naming);
     if (!found) found = listing_at(slot.collection, noun, slot.name);
     const auto made = made_on_the_side(noun, slot.name, found.has_value());
@@ -222,6 +244,9 @@ class Finder {
   void add_only_listed(const Route& route) {
     const auto noun = noun_made_by(route);
     if (!route.is("GET") || route.ends_in_slot || noun.empty()) return;
+    // The items that GET /cart shows are not carts.
+    const auto* body = body_of(route).schema;
+    if (!is_plural(route.last) && (body == nullptr || body->items == nullptr)) return;
     if (catalog_.called(noun) != nullptr || catalog_.by_source.contains(&route)) return;
     auto found = as_listing(route, noun, noun);
     if (!found) found = as_listing(route, noun, "sku");

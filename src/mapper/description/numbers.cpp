@@ -15,7 +15,7 @@ using openapi::Schema;
 
 constexpr Vocabulary money_words =
     "amount price cost cent total subtotal balance fee budget salary wage payment deposit credit "
-    "debit money fare charge tip bid premium principal fund";
+    "debit money fare charge tip bid premium principal fund reserve increment payout overdraft";
 constexpr Vocabulary supply_words = "stock capacity inventory copy available quota onhand supply";
 constexpr Vocabulary count_words =
     "quantity qty count seat unit guest people person night ticket use redemption share slot";

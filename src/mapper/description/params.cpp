@@ -6,6 +6,9 @@
 namespace rook::mapper {
 namespace {
 
+// A param may be called "state" or "action", which Names would not allow on its own.
+const std::string prefix = "p_";
+
 // An actor who signs up with the least money could do little.
 Value fixed_value(const model::Param& param) {
   return param.is_numeric() && is_quantity(stems_of(param.name)) ? param.high : param.simplest();
@@ -17,13 +20,14 @@ Params::Params(std::vector<model::Param>* list, std::string token)
     : list_(list), token_(std::move(token)) {
   if (list_ == nullptr) return;
   for (const auto& param : *list_)
-    names_.claim(param.name);
+    names_.claim(prefix + param.name);
 }
 
 std::string Params::add(model::Param param) {
   if (list_ == nullptr) return model::literal_expression(fixed_value(param));
-  param.name = names_.claim(param.name);
-  return "params." + list_->emplace_back(std::move(param)).name;
+  const auto wanted = snake_case(param.name).empty() ? "value" : param.name;
+  param.name = names_.claim(prefix + wanted).substr(prefix.size());
+  return model::member_expression("params", list_->emplace_back(std::move(param)).name);
 }
 
 Value Params::add_value(model::Param param) {

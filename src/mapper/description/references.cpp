@@ -13,6 +13,8 @@ using Type = openapi::Schema::Type;
 
 constexpr Vocabulary directions =
     "to from source src target destination dest dst into parent other with origin";
+constexpr Vocabulary sibling_words =
+    "dependon blockedby blocker prerequisite predecessor duplicateof replyto";
 constexpr Vocabulary people_words =
     "user owner assignee recipient receiver sender friend member payee payer author approver "
     "reviewer customer buyer seller holder participant collaborator follower invitee beneficiary";
@@ -87,6 +89,8 @@ Resource* by_meaning(const Naming& naming, const Field& field, const Route& rout
   const auto& prose = field.schema->description;
   const auto& word = naming.words.back();
   const bool is_id = naming.key == "id" || mentions(prose, "id identifier");
+  if (has_any(naming.words, sibling_words))
+    return catalog.made_by(route) != nullptr ? catalog.made_by(route) : subject;
   const bool points =
       naming.key == "id" || is_among(word, directions) || is_among(word, people_words);
   if (auto* named = is_id && points ? in_prose(prose, catalog) : nullptr) return named;
@@ -158,7 +162,8 @@ std::optional<Reference> reference_in(const Field& field, const Route& route, Re
   const auto& schema = concrete(*field.schema);
   if (!is_scalar(schema) || schema.type == Type::boolean || !schema.choices.empty()) return {};
   const auto naming = naming_of(field);
-  if (naming.key.empty() && (naming.words.empty() || is_time(field.name, schema))) return {};
+  const bool is_date = is_time(field.name, schema) && !has_any(naming.words, sibling_words);
+  if (naming.key.empty() && (naming.words.empty() || is_date)) return {};
 
   auto reference = by_noun(naming.words, catalog).value_or(Reference());
   // The "message" of a new message, or of one that is updated, is its text.

@@ -53,7 +53,10 @@ RouteIndex::RouteIndex(const std::vector<const Route*>& routes) {
       if (collections.insert(slot.collection).second) slots.push_back(&slot);
     }
   }
-  const auto depth = [](const Slot* slot) { return std::ranges::count(slot->collection, '{'); };
+  const auto depth = [](const Slot* slot) {
+    return std::pair(std::ranges::count(slot->collection, '{'),
+                     std::ranges::count(slot->collection, '/'));
+  };
   std::ranges::stable_sort(slots, {}, depth);
   for (const auto* slot : slots)
     slot_by_noun.emplace(noun_at(*slot), slot);

@@ -95,7 +95,8 @@ Value ValueMaker::make_object(const Field& field, const Schema& schema) {
 
 Value ValueMaker::make_array(const Field& field, const Schema& schema) {
   static const Schema any_item;
-  const int wanted = std::max(depth_ <= 2 ? items : 1, schema.min_length.value_or(0));
+  const int fewest = schema.min_length.value_or(mentions(field.name, "option choice") ? 2 : 0);
+  const int wanted = std::max(depth_ <= 2 ? items : 1, fewest);
   const int count = std::min({wanted, schema.max_length.value_or(max_items), max_items});
   Field item = field;
   item.is_item = true;

@@ -8,11 +8,31 @@ from harness import markdown
 from harness.catalog import ROOT, load_bugs
 from harness.jobs import available_cores
 from harness.options import TOOLS, Options
-from harness.suites import ablation, bugs, guidance, memory, rate, twins, witnesses, zero_setup
+from harness.suites import (
+    ablation,
+    bugs,
+    descriptions,
+    guidance,
+    memory,
+    rate,
+    twins,
+    witnesses,
+    zero_setup,
+)
 
 _SUITES = {
     suite.__name__.rpartition(".")[2]: suite
-    for suite in (witnesses, bugs, guidance, ablation, twins, rate, memory, zero_setup)
+    for suite in (
+        witnesses,
+        bugs,
+        guidance,
+        ablation,
+        twins,
+        rate,
+        memory,
+        zero_setup,
+        descriptions,
+    )
 }
 
 
