@@ -72,6 +72,8 @@ TEST_CASE("what looks like a secret is masked") {
   const auto [form, secret] = GENERATE(table<std::string, std::string>(
       {{"SECRET_KEY = '%'", "keyboard cat"},
        {"app.config[\"JWT_SECRET\"] = \"%\"", "hush"},
+       {"SECRET = '''%'''", "hush"},
+       {"API_KEY_STAGING = '%'", "letmein22"},
        {"adminPassword := \"%\"", "letmein"},
        {"api_key: str = \"%\"", "letmein"},
        {"{\"password\": \"%\", \"user\": \"ann\"}", "let\\\"mein"},

@@ -17,7 +17,8 @@ const std::string secret_name =
 // What stands between such a name and its value in code: a type, an operator, a fallback.
 const std::string given =
     R"(["'\]]*(?: *: *\w+| string)?[ \t]*(?:[:=!]={0,2}|=>|\|\||\?\?|\) *(?:or|\|\||\?\?))[ \t]*)";
-const std::string literal = R"re([bru]?(?:"((?:[^"\\\n]|\\.)+)"|'([^'\n]+)'|`([^`\n]+)`))re";
+const std::string literal =
+    R"re([bru]?(?:"(?:"")?((?:[^"\\\n]|\\.)+)"|'(?:'')?([^'\n]+)'|`([^`\n]+)`))re";
 
 bool always(std::string_view /*value*/) {
   return true;
@@ -57,7 +58,7 @@ struct Lookalike {
 };
 
 const auto& lookalikes() {
-  static const std::array<Lookalike, 13> all{{
+  static const std::array<Lookalike, 14> all{{
       {RE2(R"((?s)-----BEGIN [A-Z0-9 ]+-----(.*?)-----END )"), always},
       // A log may hold only the start of a block.
       {RE2(R"(-----BEGIN [A-Z0-9 ]+-----((?:(?:\s|\\n)+[A-Za-z0-9+/=]{16,})+))"), always},
@@ -69,6 +70,8 @@ const auto& lookalikes() {
       {RE2(R"(hooks\.slack\.com/services/([\w/]+))"), always},
       {RE2(R"(\b(?:Bearer|Basic) ([\w.~+/=-]{12,}))"), has_digit},
       {RE2(secret_name + given + literal), is_literal},
+      // API_KEY_STAGING, but not TOKEN_TYPE
+      {RE2(secret_name + R"(\w+)" + given + R"(["']([^\s"'/]{8,})["'])"), has_digit},
       // getenv("ADMIN_PASSWORD", "fallback")
       {RE2(R"(\(["'][A-Z0-9_]*)" + secret_name + R"(["'], *(?:default *= *)?)" + literal),
        is_literal},
