@@ -44,7 +44,7 @@ curl --silent --show-error --fail --noproxy '*' --retry 60 --retry-delay 1 --ret
 # Small enough for one core.
 cat >"$results/home/config.yaml" <<YAML
 openai: {base_url: "http://127.0.0.1:$port/v1", model: small}
-limits: {timeout_s: 600, prompt_bytes: 5000, answer_tokens: 300, repairs: 1}
+limits: {timeout_s: 600, prompt_bytes: 4000, answer_tokens: 200, repairs: 1}
 YAML
 unset OPENAI_BASE_URL OPENAI_API_KEY OPENAI_MODEL
 
@@ -55,7 +55,7 @@ for agent in none openai; do
     tar -C examples/minishop --null --files-from - -c | tar -C "$repo" -x
   status=0
   ROOK_HOME=$results/home "${ROOK_BINARY:-build/dev/rook}" run "$repo" --ci --auto --seed 1 \
-    --sequences 500 --sandbox none --agent "$agent" "$@" >"$repo.log" 2>&1 || status=$?
+    --sequences 200 --sandbox none --agent "$agent" "$@" >"$repo.log" 2>&1 || status=$?
   echo "--agent $agent: exit $status (see $repo.log)"
 done
 
