@@ -202,6 +202,22 @@ TEST_CASE("Examples and tools are no second app, and a Procfile chooses among se
              Contains("PYTHONPATH=b python3 -m uvicorn main:app"));
 }
 
+TEST_CASE("A server that only hands out a front end is no second app") {
+  CHECK_THAT(guess({{"api/main.py", fastapi_app + std::string("@app.get('/a')\ndef a(): ...\n")},
+                    {"web/app.js", node_app + std::string("app.get('/*', page);")}})
+                 .start,
+             Contains("uvicorn"));
+}
+
+TEST_CASE("A plain script is tried without the packages that cannot be installed") {
+  Trial trial({{"app.py", "import http.server\nserver(os.environ['PORT']).serve_forever()\n"},
+               {"requirements.txt", "pytest\n"}},
+              {Error("app.setup exited with code 1")});
+  const auto app = trial.prove();
+  CHECK(app.setup.empty());
+  CHECK(app.start == "python3 app.py");
+}
+
 TEST_CASE("The Mechanic learns from each log") {
   Trial trial({{"main.py", fastapi_app}, {"lib/money.py", ""}, {"tools/migrate.py", ""}},
               {crash("ModuleNotFoundError: No module named 'yaml'"),

@@ -27,7 +27,8 @@ std::vector<App> find_deployed_apps(const Survey& survey) {
 
 bool has_routes(const Survey& survey, const App& app) {
   return std::ranges::any_of(survey.routes, [&](const Route& route) {
-    return is_within(route.file, app.folder) && language_of(route.file) == app.language;
+    const bool is_page = route.method == "GET" && is_one_of(route.path, {"/", "/*", "/{splat}"});
+    return !is_page && is_within(route.file, app.folder) && language_of(route.file) == app.language;
   });
 }
 

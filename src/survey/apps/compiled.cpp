@@ -37,6 +37,7 @@ std::vector<App> find_go_apps(const Survey& survey) {
   std::vector<App> apps;
   for (const auto& [name, text] : survey.sources) {
     if (language_of(name) != Language::go || !main.occurs_in(text)) continue;
+    if (contains(text, "//go:build ignore")) continue;
     const auto module = find_project(survey, name, {"go.mod"}).value_or(folder_of(name));
     const auto in_module = [&](const std::string& folder) { return is_within(folder, module); };
     if (std::ranges::none_of(serving, in_module)) continue;

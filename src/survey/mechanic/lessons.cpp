@@ -190,18 +190,25 @@ Lesson failing_ready_path(const Failure& failure, Plan& plan) {
   return {"asking another path whether it is ready"};
 }
 
-Lesson next_guess(const Failure& failure, Plan& plan) {
-  if (failure.is_of_setup) {
-    const bool has_built = contains(failure.log, "error TS") || plan.installs.size() < 2;
-    if (has_built && !plan.build.empty() && plan.launches.size() > 1) {
-      plan.build.clear();
-      plan.launches.erase(plan.launches.begin());
-      return {"running it without its build step"};
-    }
-    if (plan.installs.size() < 2) return {};
+Lesson next_setup(const Failure& failure, Plan& plan) {
+  const bool has_built = contains(failure.log, "error TS") || plan.installs.size() < 2;
+  if (has_built && !plan.build.empty() && plan.launches.size() > 1) {
+    plan.build.clear();
+    plan.launches.erase(plan.launches.begin());
+    return {"running it without its build step"};
+  }
+  if (plan.installs.size() > 1) {
     plan.installs.erase(plan.installs.begin());
     return {"installing it with " + plan.installs.front()};
   }
+  // What a plain script lists is often only for its tests.
+  if (!plan.app.framework.empty() || plan.installs.empty()) return {};
+  plan.installs.clear();
+  plan.packages.clear();
+  return {"going on without its packages"};
+}
+
+Lesson next_start(const Failure& failure, Plan& plan) {
   static const Pattern blames_preparation(
       R"((?i)alembic|migrat|seed|init.?db|create_(db|tables)|prisma)");
   const bool can_drop = !plan.preparations.empty() && plan.app.framework != "Django";
@@ -232,7 +239,7 @@ Lesson learn(const Project& project, const Error& error, Plan& plan) {
     auto lesson = cause(failure, plan);
     if (lesson.database || !lesson.change.empty()) return lesson;
   }
-  return next_guess(failure, plan);
+  return failure.is_of_setup ? next_setup(failure, plan) : next_start(failure, plan);
 }
 
 }  // namespace rook::survey
