@@ -27,19 +27,44 @@ bool makes_any_of(Ledger& ledger, const std::string& role, const DraftAction& ac
   });
 }
 
-void drop_barred_roles(Ledger& ledger, DraftAction& action, const Script& witness) {
-  if (action.roles.size() < 2) return;
-  const std::string accepted = ledger.role_of(*witness.back().actor)->name;
-  std::vector<std::string> kept;
-  for (const std::string& role : action.roles) {
-    DraftAction version = action;
-    version.roles = {role};
-    const auto answer = role == accepted ? std::nullopt : send_version(ledger, version, witness);
-    if (!answer || !answer->denies_access() || makes_any_of(ledger, role, action)) {
-      kept.push_back(role);
+bool is_barred(Ledger& ledger, DraftAction action, const std::string& role, const Script& witness) {
+  action.roles = {role};
+  const auto answer = send_version(ledger, action, witness);
+  const auto is_its_own = [&](const auto& ref) {
+    const auto owner = owner_in(witness, ref.second);
+    return owner && ledger.role_of(*owner)->name == role;
+  };
+  return answer && answer->denies_access() &&
+         (std::ranges::any_of(witness.back().refs, is_its_own) ||
+          !makes_any_of(ledger, role, action));
+}
+
+// A description that reserves nothing for a privileged role has it listed everywhere. It is then
+// kept only where it is needed.
+std::set<std::string> roles_listed_everywhere(Ledger& ledger) {
+  std::set<std::string> roles;
+  for (const model::DraftRole& role : ledger.draft.roles) {
+    const auto lists_it = [&](const DraftAction* action) {
+      return action->roles.empty() || action->request.method == "GET" ||
+             std::ranges::count(action->roles, role.name) > 0;
+    };
+    if (role.shared && std::ranges::all_of(ledger.working_actions(), lists_it)) {
+      roles.insert(role.name);
     }
   }
-  action.roles = std::move(kept);
+  return roles;
+}
+
+void drop_needless_roles(Ledger& ledger, DraftAction& action, const Script& witness,
+                         const std::set<std::string>& everywhere) {
+  if (action.roles.size() < 2) return;
+  const std::string accepted = ledger.role_of(*witness.back().actor)->name;
+  std::vector<std::string> roles = action.roles;
+  std::erase_if(roles, [&](const std::string& role) {
+    return role != accepted &&
+           (everywhere.contains(role) || is_barred(ledger, action, role, witness));
+  });
+  action.roles = std::move(roles);
 }
 
 bool is_made_only_by(Ledger& ledger, const std::string& type, const std::string& role) {
@@ -124,11 +149,14 @@ void learn_owners(Ledger& ledger, DraftAction& action, const Script& witness) {
 }  // namespace
 
 void learn_permissions(Ledger& ledger) {
+  const std::set<std::string> everywhere = roles_listed_everywhere(ledger);
   for (DraftAction* action : ledger.working_actions()) {
     if (!ledger.rig.has_budget()) return;
-    const Script witness = *ledger.standing(action->name).witness;
-    drop_barred_roles(ledger, *action, witness);
-    learn_owners(ledger, *action, witness);
+    drop_needless_roles(ledger, *action, *ledger.standing(action->name).witness, everywhere);
+  }
+  for (DraftAction* action : ledger.working_actions()) {
+    if (!ledger.rig.has_budget()) return;
+    learn_owners(ledger, *action, *ledger.standing(action->name).witness);
   }
 }
 
