@@ -147,10 +147,6 @@ std::vector<DraftRole> roles_by_sign_up_field(Ledger& ledger, const Answer& deni
 
 std::vector<DraftRole> privileged_roles(Ledger& ledger, const Answer& denial) {
   std::vector<DraftRole> roles;
-  for (const DraftAction& action : ledger.draft.actions) {
-    if (!may_sign_in(action) || !mentions(action.request.target, login_words)) continue;
-    if (auto role = with_existing_account(as_set_up(action), denial)) roles.push_back(*role);
-  }
   for (const DraftRole& ordinary : ledger.draft.roles) {
     if (ordinary.shared || ordinary.setup.empty()) continue;
     const model::DraftSetup& last = ordinary.setup.back();
@@ -160,6 +156,10 @@ std::vector<DraftRole> privileged_roles(Ledger& ledger, const Answer& denial) {
     role->headers = ordinary.headers;
     roles.push_back(*role);
     break;
+  }
+  for (const DraftAction& action : ledger.draft.actions) {
+    if (!may_sign_in(action) || !mentions(action.request.target, login_words)) continue;
+    if (auto role = with_existing_account(as_set_up(action), denial)) roles.push_back(*role);
   }
   const std::string key = "{{ env.ADMIN_KEY }}";
   for (const std::string& header : credential_headers(ledger.bench.survey)) {

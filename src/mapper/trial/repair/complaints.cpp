@@ -68,7 +68,7 @@ void add_sentences(const std::string& text, const Path& path, std::vector<Remark
 
 void collect(const Value& value, const Path& path, std::vector<Remark>& remarks) {
   static const Pattern wrapper(
-      R"((?i)^_?(errors?|details?|messages?|msg|issues|violations|reason|validation\w*|)"
+      R"((?i)^_?(errors?|error_?(message|description)s?|details?|messages?|msg|issues|violations|reason|validation\w*|)"
       R"((non_?)?field_?errors|form_?errors|constraints|json|body)$)");
   static const Pattern remark_on_reply(
       "(?i)^(status|statusCode|code|type|title|timestamp|path|instance|trace\\w*|stack|name)$");
@@ -89,7 +89,11 @@ void collect(const Value& value, const Path& path, std::vector<Remark>& remarks)
   for (const auto& [key, member] : value.as_map()) {
     if (member.is_text() && remark_on_reply.occurs_in(key)) continue;
     Path deeper = path;
-    if (!wrapper.occurs_in(key)) std::ranges::copy(split_path(key), std::back_inserter(deeper));
+    // A request may well have a field that is called `message` or `body`.
+    const bool is_field = member.is_list() && to_json(member).starts_with("[\"This field");
+    if (is_field || !wrapper.occurs_in(key)) {
+      std::ranges::copy(split_path(key), std::back_inserter(deeper));
+    }
     collect(member, deeper, remarks);
   }
 }

@@ -28,15 +28,19 @@ std::vector<Complaint> read_missing(const std::string& sentence) {
       R"((?i)required|missing|mandatory|fill in|provide|received undefined|)"
       R"((?:not|can'?t|cannot)(?: be)? (?:blank|null|empty))");
   static const std::string list = R"(((?:['"`]?[\w.\-\[\]]+['"`]?(?:, and |, | and | or )?)+))";
-  static const Pattern names(
-      "(?i)validation for '(\\w+)'|required (?:property|\\w+ parameter|\\w+ header) '([^']+)'|"
-      "missing(?: or invalid| required)?(?: query| body)?(?: fields?| param\\w*| propert\\w+| "
-      "keys?| header)?:? \\[?" +
-      list + "|(?:fill in|provide)(?: an?| the| your)?(?: valid)? " + list + "|" + list +
-      "(?: field| header| query parameter| parameter)?:?(?: is| are)? "
-      "(?:required|missing|mandatory|(?:must|may|should|can) ?(?:not|'t) be)|required(?: "
-      "fields?)?: " +
-      list);
+  // The surest way of putting it comes first.
+  static const std::array phrasings{
+      Pattern(
+          R"((?i)validation for '(\w+)'|required (?:property|\w+ parameter|\w+ header) '([^']+)')"),
+      Pattern("(?i)missing(?: or invalid| required)?(?: query| body)?(?: fields?| param\\w*| "
+              "propert\\w+| keys?| header)?:? \\[?" +
+              list),
+      Pattern("(?i)(?:fill in|provide)(?: an?| the| your)?(?: valid)? " + list),
+      Pattern("(?i)required(?: fields?)?: " + list),
+      Pattern("(?i)" + list +
+              "(?: field| header| query parameter| parameter)?:?(?: is| are)? "
+              "(?:required|missing|mandatory|(?:must|may|should|can) ?(?:not|'t) be)"),
+  };
   static const Pattern header(R"((?i)\bheader\b|idempotency-key)");
   static const Pattern query(R"((?i)\bquery\b|request parameter)");
   if (!says_so.occurs_in(sentence)) return {};
@@ -44,8 +48,12 @@ std::vector<Complaint> read_missing(const std::string& sentence) {
   Complaint complaint{.kind = Kind::missing};
   if (header.occurs_in(sentence)) complaint.place = "header";
   if (query.occurs_in(sentence)) complaint.place = "query";
+  std::vector<std::string> names;
+  for (const Pattern& phrasing : phrasings) {
+    if (names.empty()) names = listed_names(phrasing.first(sentence).value_or(""));
+  }
   std::vector<Complaint> complaints;
-  for (const std::string& field : listed_names(names.first(sentence).value_or(""))) {
+  for (const std::string& field : names) {
     complaints.push_back(complaint);
     complaints.back().path = split_path(field);
   }
