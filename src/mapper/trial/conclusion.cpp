@@ -25,24 +25,48 @@ void drop_idle_roles(model::Draft& draft) {
   });
 }
 
+// Empty if one of its actions is no longer sent.
+model::Sequence as_steps(const model::Draft& draft, const Script& witness) {
+  model::Sequence steps;
+  for (model::Call call : witness) {
+    const auto sent = std::ranges::find(draft.actions, call.action, &DraftAction::name);
+    if (sent == draft.actions.end() || sent->weight == 0) return {};
+    std::erase_if(call.params, [&](const auto& given) {
+      const auto param = std::ranges::find(sent->params, given.first, &model::Param::name);
+      return param == sent->params.end() || !param->in_range(given.second);
+    });
+    steps.push_back({.calls = {{call.action, call.actor, call.params, call.refs, call.captures}}});
+  }
+  return steps;
+}
+
 // A search runs its scenarios first, so an action that is hard to reach is accepted at least once.
 void add_scenarios(Ledger& ledger, model::Draft& draft) {
+  std::vector<Script> witnesses;
   for (const DraftAction& action : draft.actions) {
     const Standing& standing = ledger.standing(action.name);
-    if (!standing.needs_state || action.weight == 0) continue;
-    model::Scenario scenario{.name = "reach " + action.name};
-    for (model::Call call : *standing.witness) {
-      const auto sent = std::ranges::find(draft.actions, call.action, &DraftAction::name);
-      if (sent == draft.actions.end() || sent->weight == 0) break;
-      std::erase_if(call.params, [&](const auto& given) {
-        const auto param = std::ranges::find(sent->params, given.first, &model::Param::name);
-        return param == sent->params.end() || !param->in_range(given.second);
-      });
-      scenario.steps.push_back(
-          {.calls = {{call.action, call.actor, call.params, call.refs, call.captures}}});
-    }
-    if (scenario.steps.size() == standing.witness->size()) draft.scenarios.push_back(scenario);
+    if (standing.needs_state) witnesses.push_back(*standing.witness);
   }
+  std::ranges::stable_sort(witnesses, std::greater(), &Script::size);
+  std::set<std::string> reached;
+  for (const Script& witness : witnesses) {
+    const model::Sequence steps = as_steps(draft, witness);
+    if (steps.empty() || reached.contains(witness.back().action)) continue;
+    draft.scenarios.push_back({"reach " + witness.back().action, steps});
+    for (const model::Call& call : witness) {
+      reached.insert(call.action);
+    }
+  }
+}
+
+// The role whose set-up sends the operation, or null.
+const model::DraftRole* role_sending(const model::Draft& draft, const OperationUse& use) {
+  const auto is_it = [&](const model::DraftSetup& step) {
+    return step.request.method == use.method && squeezed(step.request.target) == squeezed(use.path);
+  };
+  const auto role = std::ranges::find_if(
+      draft.roles, [&](const auto& each) { return std::ranges::any_of(each.setup, is_it); });
+  return role != draft.roles.end() ? &*role : nullptr;
 }
 
 void report_uses(const Ledger& ledger, Mapping& mapping, const Reasons& idle,
@@ -54,6 +78,12 @@ void report_uses(const Ledger& ledger, Mapping& mapping, const Reasons& idle,
     return std::ranges::none_of(items, [&](const auto& item) { return item.name == name; });
   };
   for (OperationUse& use : mapping.operations) {
+    const bool is_unsent =
+        use.kind == Kind::set_up || !use.reason.empty() || idle.contains(use.name);
+    if (const auto* role = is_unsent ? role_sending(mapping.draft, use) : nullptr) {
+      use = {use.method, use.path, Kind::set_up, role->name};
+      continue;
+    }
     if (use.kind == Kind::action && idle.contains(use.name)) use.reason = idle.at(use.name);
     if (use.kind == Kind::action && removed.contains(use.name)) {
       leave_out(use, idle.contains(use.name) ? idle.at(use.name) : removed.at(use.name));
@@ -62,7 +92,7 @@ void report_uses(const Ledger& ledger, Mapping& mapping, const Reasons& idle,
       leave_out(use, fault != ledger.reader_faults.end()
                          ? fault->second
                          : fmt::format("there was no {} to read", use.name));
-    } else if (use.kind == Kind::set_up && lacks(mapping.draft.roles, use.name)) {
+    } else if (use.kind == Kind::set_up) {
       const auto fault = ledger.role_faults.find(use.name);
       leave_out(use, fault != ledger.role_faults.end() ? fault->second : "no action needs it");
     }
@@ -70,9 +100,6 @@ void report_uses(const Ledger& ledger, Mapping& mapping, const Reasons& idle,
 }
 
 void add_notes(Ledger& ledger, const Recruiter& recruiter, const Mapping& mapping) {
-  for (const auto& [role, fault] : ledger.role_faults) {
-    ledger.note(fmt::format("The role '{}' is left out: {}", role, fault));
-  }
   for (const auto& [type, fault] : ledger.reader_faults) {
     ledger.note(fmt::format("No rule can look at a {}, since {}", type, fault));
   }
@@ -84,6 +111,9 @@ void add_notes(Ledger& ledger, const Recruiter& recruiter, const Mapping& mappin
     return !standing.witness && standing.refusal && standing.refusal->denies_access();
   };
   if (const auto denied = std::ranges::count_if(ledger.draft.actions, is_denied)) {
+    for (const auto& [role, fault] : ledger.role_faults) {
+      ledger.note(fmt::format("The role '{}' is left out: {}", role, fault));
+    }
     ledger.note(fmt::format("No role was allowed {}. {}",
                             counted(static_cast<std::size_t>(denied), "action"),
                             recruiter.advice()));
@@ -118,6 +148,10 @@ Mapping conclude(Ledger& ledger, const Recruiter& recruiter, Mapping mapping) {
   add_scenarios(ledger, draft);
 
   report_uses(ledger, mapping, idle, removed);
+  // Which variables are needed is now known, and no longer a guess.
+  std::erase_if(mapping.notes, [](const std::string& note) {
+    return note.find("ROOK_ENV_") != std::string::npos;
+  });
   add_notes(ledger, recruiter, mapping);
   std::ranges::copy(ledger.notes, std::back_inserter(mapping.notes));
   return mapping;

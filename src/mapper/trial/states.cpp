@@ -28,22 +28,36 @@ std::size_t walks_worth(const DraftAction& action, const Standing& standing) {
   return is_malformed || refusal.denies_access() || refusal.failed() ? few : many;
 }
 
-// Without the calls that the last one does not need.
+bool ends_accepted(Ledger& ledger, const Script& script) {
+  const auto is_bound = [&](const model::Call& call) {
+    return std::ranges::all_of(call.refs, [&](const auto& ref) {
+      return maker_of(script, ref.second) != nullptr || ledger.role_of(ref.second) != nullptr;
+    });
+  };
+  if (!ledger.rig.has_budget() || !std::ranges::all_of(script, is_bound)) return false;
+  const auto answer = send_version(ledger, ledger.action(script.back().action), script, true);
+  return answer && answer->accepted;
+}
+
+// Without the calls that the last one does not need. One that is undone can go only with its
+// undoing.
 Script shortened(Ledger& ledger, Script script) {
-  for (std::size_t index = script.size() - 1; index-- > 0;) {
-    if (!ledger.rig.has_budget()) break;
-    Script shorter = script;
-    shorter.erase(shorter.begin() + static_cast<std::ptrdiff_t>(index));
-    const auto is_bound = [&](const model::Call& call) {
-      return std::ranges::all_of(call.refs, [&](const auto& ref) {
-        return maker_of(shorter, ref.second) != nullptr || ledger.role_of(ref.second) != nullptr;
-      });
-    };
-    if (!std::ranges::all_of(shorter, is_bound)) continue;
-    const auto answer = send_version(ledger, ledger.action(script.back().action), shorter, true);
-    if (answer && answer->accepted) script = std::move(shorter);
+  for (const std::ptrdiff_t width : {1, 2}) {
+    for (std::ptrdiff_t start = std::ssize(script) - 1 - width; start >= 0; --start) {
+      if (start + width >= std::ssize(script)) continue;
+      Script shorter = script;
+      shorter.erase(shorter.begin() + start, shorter.begin() + start + width);
+      if (ends_accepted(ledger, shorter)) script = std::move(shorter);
+    }
   }
-  return script;
+  Script modest = script;
+  for (model::Call& call : modest) {
+    for (const model::Param& param : ledger.action(call.action).params) {
+      Value* value = model::lookup(call.params, param.name);
+      if (value != nullptr && param.is_numeric()) *value = modest_value(param);
+    }
+  }
+  return modest != script && ends_accepted(ledger, modest) ? modest : script;
 }
 
 // Follows up the calls of the goal in a walk that were accepted, or refused in a new way: a check

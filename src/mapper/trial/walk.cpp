@@ -50,9 +50,11 @@ std::string Walker::draw_actor(const std::string& role) {
 // The later an entity was made, the likelier it is, so that a walk stays with one and gets far.
 const Entity* Walker::draw_entity(const engine::World& world, const std::string& type,
                                   const model::Call& call) {
+  // The goal may be to bring back what was deleted.
+  const bool takes_gone = is_goal_ && random_.chance(0.7);
   const Entity* chosen = nullptr;
   for (const Entity& entity : world.entities()) {
-    if (entity.type != type || entity.gone) continue;
+    if (entity.type != type || (entity.gone && !takes_gone)) continue;
     const auto binds_it = [&](const auto& ref) { return ref.second == entity.name; };
     if (std::ranges::any_of(call.refs, binds_it)) continue;
     if (chosen == nullptr || random_.chance(0.6)) chosen = &entity;

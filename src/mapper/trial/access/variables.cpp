@@ -130,7 +130,7 @@ std::vector<DraftRole> with_credentials(const DraftRole& role, const Credentials
   std::string secret;
   bool has_defaults = true;
   for (const std::string& name : unset_variables(role)) {
-    (mentions(name, "user username email login name id") ? account : secret) = name;
+    (mentions(name, "password key token secret") ? secret : account) = name;
     has_defaults = has_defaults && text_of(role).find("has(env." + name + ")") != std::string::npos;
   }
   std::vector<DraftRole> roles;
