@@ -23,14 +23,15 @@ constexpr std::size_t most_from_agent = 6;
 using Path = std::vector<std::string>;
 
 // The accepted actions that made or touched what the step is about, and then its own.
-Path path_to(const search::Recording& recording, std::size_t step) {
+Path path_to(const search::Recording& recording, std::size_t step, const model::Model& model) {
   Path path;
   std::set<std::string> involved;
   const auto is_involved = [&](const auto& binding) { return involved.contains(binding.second); };
   for (std::size_t at = step + 1; at-- > 0;) {
     for (const model::Call& call : recording.steps[at].record.step.calls) {
+      const bool only_reads = model.find_action(call.action)->request.method == "GET";
       const bool matters = at == step || std::ranges::any_of(call.captures, is_involved) ||
-                           std::ranges::any_of(call.refs, is_involved);
+                           (!only_reads && std::ranges::any_of(call.refs, is_involved));
       if (!call.ok || !matters) continue;
       path.insert(path.begin(), call.action);
       for (const auto& [name, entity] : call.refs) {
@@ -46,7 +47,7 @@ Path shortest_path_for(const model::Rule& rule, const Material& material) {
   for (const search::Recording& recording : material.traffic) {
     for (std::size_t step = 0; step < recording.steps.size(); ++step) {
       if (!puts_at_stake(recording, step, rule)) continue;
-      Path path = path_to(recording, step);
+      Path path = path_to(recording, step, material.model);
       // Doing twice what needs nothing only makes two strangers.
       if (path.size() > 1 && (shortest.empty() || path.size() < shortest.size())) {
         shortest = std::move(path);

@@ -13,7 +13,12 @@ namespace {
 
 constexpr std::int64_t trial_sequences = 600;
 constexpr double trial_seconds = 8;
+constexpr double second_chance_seconds = 30;
 constexpr std::size_t most_replays = 60;
+
+bool is_unheard(const Verdict& verdict) {
+  return verdict.passed() && verdict.checks == 0 && !verdict.broke;
+}
 
 class Hearing {
  public:
@@ -28,10 +33,12 @@ class Hearing {
 
   void run() {
     if (cases_.empty()) return;
-    search_briefly();
+    const std::int64_t tried = search_for_unheard(trial_sequences, trial_seconds);
+    // A slow app is no reason to say that a rule never applies.
+    if (tried < trial_sequences / 2) search_for_unheard(trial_sequences / 2, second_chance_seconds);
     look_again_at_broken_rules();
     for (const auto& [rule, verdict] : cases_) {
-      if (!verdict->passed() || verdict->checks > 0 || verdict->broke) continue;
+      if (!is_unheard(*verdict)) continue;
       verdict->objection =
           fmt::format("it never applies: {} in the trial",
                       rule->when ? "its `when` was never true" : "its scope never occurred");
@@ -74,15 +81,17 @@ class Hearing {
     return sequences;
   }
 
-  void search_briefly() {
+  // Gives the number of sequences that it ran.
+  std::int64_t search_for_unheard(std::int64_t sequences, double seconds) {
     std::vector<const model::Rule*> rules;
     for (const auto& [rule, verdict] : cases_) {
-      rules.push_back(rule);
+      if (is_unheard(*verdict)) rules.push_back(rule);
     }
+    if (rules.empty()) return 0;
     // One at a time, so that no rule is blamed for what another sequence did.
     const search::Settings settings{.seed = 1,
-                                    .sequences = trial_sequences,
-                                    .seconds = trial_seconds,
+                                    .sequences = sequences,
+                                    .seconds = seconds,
                                     .workers = 1,
                                     .starting_points = starting_points()};
     search::Hooks hooks;
@@ -96,6 +105,7 @@ class Hearing {
       cases_.at(tally.rule)->broke = tally.broken;
       if (tally.error) object_to_error(*tally.error);
     }
+    return static_cast<std::int64_t>(result.effort.sequences);
   }
 
   // The search drops a rule at its first break, which may be a bug or a misreading of the app.
