@@ -106,8 +106,9 @@ std::string render_verdict(const RunOutcome& outcome, const Invocation& invocati
   }
   if (outcome.exit_code() == pipeline::ExitCode::held) {
     const auto& [program, repo, app_flags] = invocation;
+    const std::size_t sequences = std::max<std::size_t>(outcome.effort.sequences * 10, 20'000);
     const std::string longer = fmt::format("{} run {}{} --sequences {} --seconds 600", program,
-                                           repo, app_flags, outcome.effort.sequences * 10);
+                                           repo, app_flags, sequences);
     return fmt::format(
         "{}\nSearch further:  {}\n",
         style(Tone::good,

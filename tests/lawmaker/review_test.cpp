@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 #include <ranges>
+#include <set>
 
 #include "common/fake_shop.h"
 
@@ -105,6 +106,18 @@ TEST_CASE("only builtins that applied and rules with evidence need no person") {
     approved.push_back(verdict.needs_no_person());
   }
   CHECK(approved == std::vector{true, false, false, false});
+}
+
+TEST_CASE("a rule that seldom applies gets the shortest way there as a scenario") {
+  const Courtroom room;
+  const auto verdicts = criticise(
+      {on_order("order.paid > 0", "order.shipped && order.refunded > order.paid")}, room.court);
+  REQUIRE(verdicts[0].proposal.scenarios.size() == 1);
+  std::multiset<std::string> actions;
+  for (const model::Step& step : verdicts[0].proposal.scenarios[0].steps) {
+    std::ranges::for_each(step.calls, [&](const auto& call) { actions.insert(call.action); });
+  }
+  CHECK(actions == decltype(actions){"create_product", "buy", "ship", "refund", "refund"});
 }
 
 TEST_CASE("an agent's rule counts as cited only if its evidence bears on it, and it has no doubt") {

@@ -43,6 +43,9 @@ model::Draft additions_for(const std::vector<Proposal>& proposals) {
   model::Draft draft;
   for (const Proposal& proposal : proposals) {
     const bool is_approved = proposal.rule.status == model::RuleStatus::approved;
+    for (const model::Scenario& scenario : proposal.scenarios) {
+      if (is_approved) add_once(draft.scenarios, scenario);
+    }
     if (is_refusal(proposal)) {
       add_refusal(draft, proposal);
       continue;
@@ -53,9 +56,7 @@ model::Draft additions_for(const std::vector<Proposal>& proposals) {
       action.expect_refused = action.expect_refused && is_approved;
       add_once(draft.actions, action);
     }
-    for (const model::Scenario& scenario : proposal.scenarios) {
-      if (is_approved) add_once(draft.scenarios, scenario);
-    }
+
     if (model::parse_builtin(proposal.rule.check) != model::Builtin::durable) continue;
     if (is_approved) {
       draft.faults.emplace_back("restart");

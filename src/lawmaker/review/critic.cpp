@@ -13,6 +13,9 @@
 namespace rook::lawmaker {
 namespace {
 
+// The traffic has all other actions already.
+constexpr double weight_on_trial = 4;
+
 // The model with every rule that has no objection yet.
 model::Model load_with(std::span<const Verdict> verdicts, const model::Model& base) {
   std::vector<Proposal> proposals;
@@ -23,6 +26,7 @@ model::Model load_with(std::span<const Verdict> verdicts, const model::Model& ba
     proposal.rule.status = is_durable ? model::RuleStatus::proposed : model::RuleStatus::approved;
     for (model::DraftAction& action : proposal.actions) {
       action.expect_refused = false;
+      action.weight = weight_on_trial;
     }
   }
   return model::parse_model(

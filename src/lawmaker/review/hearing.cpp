@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "review/exhibits.h"
 #include "review/trial_context.h"
 #include "rook/support/interrupt.h"
 #include "rook/support/text.h"
@@ -11,139 +12,130 @@
 namespace rook::lawmaker {
 namespace {
 
-constexpr std::int64_t trial_sequences = 600;
-constexpr double trial_seconds = 8;
-constexpr double second_chance_seconds = 30;
-constexpr std::size_t most_replays = 60;
+constexpr double seconds_for_all = 6;
+// A slow app is no reason to say that a rule never applies.
+constexpr double seconds_for_the_unheard = 60;
 
-bool is_unheard(const Verdict& verdict) {
-  return verdict.passed() && verdict.checks == 0 && !verdict.broke;
-}
+struct Case {
+  Verdict* verdict = nullptr;
+  std::size_t sequences = 0;  // In which it was checked.
+  std::size_t breaks = 0;
+  model::Sequence shortest;  // Of those.
+};
 
 class Hearing {
  public:
   Hearing(std::vector<Verdict>& verdicts, const model::Model& model, const Court& court)
-      : model_(model), court_(court), context_(model, court.target, court.secrets) {
+      : model_(model),
+        court_(court),
+        context_(model, court.target, court.secrets),
+        executor_(context_, court.target) {
     for (Verdict& verdict : verdicts) {
       const model::Rule* rule = model.find_rule(verdict.proposal.rule.id);
       // A trial has no restarts; they are slow, and `durable` is never approved unasked.
-      if (verdict.passed() && rule->builtin != model::Builtin::durable) cases_[rule] = &verdict;
+      if (verdict.passed() && rule->builtin != model::Builtin::durable) cases_[rule] = {&verdict};
     }
   }
 
   void run() {
     if (cases_.empty()) return;
-    const std::int64_t tried = search_for_unheard(trial_sequences, trial_seconds);
-    // A slow app is no reason to say that a rule never applies.
-    if (tried < trial_sequences / 2) search_for_unheard(trial_sequences / 2, second_chance_seconds);
-    look_again_at_broken_rules();
-    for (const auto& [rule, verdict] : cases_) {
-      if (!is_unheard(*verdict)) continue;
-      verdict->objection =
-          fmt::format("it never applies: {} in the trial",
-                      rule->when ? "its `when` was never true" : "its scope never occurred");
+    const std::vector<model::Sequence> exhibits = gather_exhibits(context_, court_);
+    executor_.try_second_connection();
+    const auto started = Clock::now();
+    for (const model::Sequence& steps : exhibits) {
+      const double seconds = seconds_since(started);
+      const auto rules = open_rules(seconds > seconds_for_all);
+      if (rules.empty() || seconds > seconds_for_the_unheard) break;
+      court_.still_working();
+      take_in(executor_.run(steps, engine::RuleSet(model_, rules)));
+    }
+    for (auto& [rule, heard] : cases_) {
+      if (heard.verdict->passed()) heard.verdict->objection = objection_to(*rule, heard);
+      if (heard.verdict->passed() && is_rare(*rule, heard)) add_way_there(*rule, heard);
     }
   }
 
  private:
-  void object_to_error(const engine::RuleError& error) {
-    cases_.at(error.rule)->objection =
-        "it can't be evaluated: " +
-        shorten(court_.secrets.redact(context_.secrets.redact(error.message)), 200);
-  }
-
-  // Deep states that the traffic reached by luck must not be left to luck again.
-  std::vector<model::Sequence> starting_points() const {
-    std::vector<model::Sequence> points;
-    for (const model::Scenario& scenario : model_.scenarios) {
-      points.push_back(scenario.steps);
-    }
-    std::ranges::move(recorded_sequences(), std::back_inserter(points));
-    return points;
-  }
-
-  // The longest runs of accepted steps first.
-  std::vector<model::Sequence> recorded_sequences() const {
-    std::multimap<std::ptrdiff_t, model::Sequence, std::greater<>> by_depth;
-    for (const search::Recording& recording : court_.material.traffic) {
-      model::Sequence steps;
-      std::ptrdiff_t depth = 0;
-      for (const search::RecordedStep& step : recording.steps) {
-        steps.push_back(step.record.step);
-        depth += std::ranges::count(step.record.step.calls, true, &model::Call::ok);
-      }
-      if (!recording.stop && depth > 0) by_depth.emplace(depth, std::move(steps));
-    }
-    std::vector<model::Sequence> sequences;
-    for (auto& [depth, steps] : by_depth) {
-      if (sequences.size() < most_replays) sequences.push_back(std::move(steps));
-    }
-    return sequences;
-  }
-
-  // Gives the number of sequences that it ran.
-  std::int64_t search_for_unheard(std::int64_t sequences, double seconds) {
+  std::vector<const model::Rule*> open_rules(bool only_unheard) const {
     std::vector<const model::Rule*> rules;
-    for (const auto& [rule, verdict] : cases_) {
-      if (is_unheard(*verdict)) rules.push_back(rule);
+    for (const auto& [rule, heard] : cases_) {
+      // All that is asked of a builtin is that it applies, and `serializable` is slow.
+      const bool is_done = heard.sequences > 0 && (only_unheard || rule->builtin);
+      if (heard.verdict->passed() && !is_done) rules.push_back(rule);
     }
-    if (rules.empty()) return 0;
-    // One at a time, so that no rule is blamed for what another sequence did.
-    const search::Settings settings{.seed = 1,
-                                    .sequences = sequences,
-                                    .seconds = seconds,
-                                    .workers = 1,
-                                    .starting_points = starting_points()};
-    search::Hooks hooks;
-    hooks.judge = [](auto&, const auto&) { return search::Ruling::proven; };
-    hooks.progress = [this](const auto&) { court_.still_working(); };
-    const search::Result result = search::search(context_, court_.target, rules, settings, hooks);
-    throw_if_interrupted();
-    if (result.failure && result.effort.sequences == 0) throw Error(*result.failure);
-    for (const search::RuleTally& tally : result.rules) {
-      cases_.at(tally.rule)->checks = tally.checks;
-      cases_.at(tally.rule)->broke = tally.broken;
-      if (tally.error) object_to_error(*tally.error);
-    }
-    return static_cast<std::int64_t>(result.effort.sequences);
+    return rules;
   }
 
-  // The search drops a rule at its first break, which may be a bug or a misreading of the app.
-  void look_again_at_broken_rules() {
-    std::vector<const model::Rule*> broken;
-    for (const auto& [rule, verdict] : cases_) {
-      if (verdict->broke && verdict->passed() && rule->check) broken.push_back(rule);
+  void take_in(const engine::Trace& trace) {
+    ++sequences_;
+    for (const engine::RuleError& error : trace.rule_errors) {
+      const std::string message = court_.secrets.redact(context_.secrets.redact(error.message));
+      cases_.at(error.rule).verdict->objection = "it can't be evaluated: " + shorten(message, 200);
     }
-    if (broken.empty()) return;
-
-    const engine::RuleSet rules(model_, broken);
-    engine::Executor executor(context_, court_.target);
-    std::map<const model::Rule*, std::size_t> checks;
-    std::map<const model::Rule*, std::size_t> breaks;
-    const auto started = Clock::now();
-    for (const model::Sequence& steps : recorded_sequences()) {
-      if (seconds_since(started) > trial_seconds) break;
-      court_.still_working();
-      const engine::Trace trace = executor.run(steps, rules);
-      std::ranges::for_each(trace.rule_errors, [&](const auto& error) { object_to_error(error); });
-      for (const auto& [rule, count] : trace.checks) {
-        checks[rule] += count;
-        breaks[rule] += trace.find_break(*rule) != nullptr ? 1 : 0;
+    for (const auto& [rule, checks] : trace.checks) {
+      Case& heard = cases_.at(rule);
+      heard.verdict->checks += checks;
+      if (heard.sequences++ == 0 || trace.steps.size() < heard.shortest.size()) {
+        heard.shortest = trace.sequence();
       }
+      if (trace.find_break(*rule) == nullptr) continue;
+      ++heard.breaks;
+      heard.verdict->broke = true;
+    }
+  }
+
+  static std::string objection_to(const model::Rule& rule, const Case& heard) {
+    if (heard.sequences == 0) {
+      return fmt::format("it never applies: {} in the trial",
+                         rule.when ? "its `when` was never true" : "its scope never occurred");
     }
     constexpr std::size_t enough_to_tell = 5;
-    for (const model::Rule* rule : broken) {
-      const bool never_held = breaks[rule] >= enough_to_tell && breaks[rule] == checks[rule];
-      // With a `when`, or after a refusal, being false every time is what a plain bug looks like.
-      if (!never_held || rule->kind != model::RuleKind::state || rule->when) continue;
-      cases_.at(rule)->objection = "it is false from the very start, so it misreads the app";
+    const bool never_held = heard.breaks >= enough_to_tell && heard.breaks == heard.verdict->checks;
+    // With a `when`, or for a refusal, being false every time is what a plain bug looks like.
+    if (never_held && rule.kind == model::RuleKind::state && !rule.when) {
+      return "it is false from the very start, so it misreads the app";
     }
+    return {};
+  }
+
+  bool is_rare(const model::Rule& rule, const Case& heard) const {
+    constexpr std::size_t one_in = 10;
+    return !rule.builtin && heard.sequences * one_in <= sequences_;
+  }
+
+  // A short search that never got there would end as one that proves nothing.
+  void add_way_there(const model::Rule& rule, const Case& heard) {
+    const engine::RuleSet only(model_, {&rule});
+    model::Sequence steps = heard.shortest;
+    for (std::size_t at = steps.size(); at-- > 0;) {
+      if (at >= steps.size()) continue;
+      model::Sequence fewer = steps;
+      fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(at));
+      const engine::Trace trace = executor_.run(fewer, only);
+      if (trace.checks.contains(&rule) && !trace.steps.empty()) steps = trace.sequence();
+    }
+    if (can_stand_alone(steps, heard.verdict->proposal)) {
+      heard.verdict->proposal.scenarios.push_back({"reach " + rule.id, std::move(steps)});
+    }
+  }
+
+  // Another proposal's action is not saved unless that one is approved too.
+  bool can_stand_alone(const model::Sequence& steps, const Proposal& proposal) const {
+    const auto is_at_hand = [&](const model::Call& call) {
+      return court_.material.model.find_action(call.action) != nullptr ||
+             std::ranges::count(proposal.actions, call.action, &model::DraftAction::name) > 0;
+    };
+    return std::ranges::all_of(steps, [&](const model::Step& step) {
+      return std::ranges::all_of(step.calls, is_at_hand);
+    });
   }
 
   const model::Model& model_;
   const Court& court_;
   TrialContext context_;
-  std::map<const model::Rule*, Verdict*> cases_;
+  engine::Executor executor_;
+  std::map<const model::Rule*, Case> cases_;
+  std::size_t sequences_ = 0;
 };
 
 }  // namespace
