@@ -14,6 +14,7 @@ constexpr std::size_t most_citations = 3;
 constexpr std::size_t most_mined = 12;
 constexpr std::size_t fewest_tests_to_mine = 10;
 constexpr std::size_t fewest_tests_to_doubt = 5;
+constexpr std::size_t fewest_checks_to_trust = 5;
 // Shares of ordinary steps that may break a rule before it counts as a misreading.
 constexpr double stated_tolerance = 0.9;
 constexpr double mined_tolerance = 0.3;
@@ -27,8 +28,8 @@ std::optional<Proposal::Basis> basis_of(const Candidate& candidate, const Tally&
     return misread ? std::nullopt : std::optional(Proposal::Basis::cited);
   }
   // What needs an action of its own has had no chance to show in the traffic.
-  const bool borne_out = tally.ordinary_tests >= fewest_tests_to_doubt || tally.breaks > 0 ||
-                         !candidate.actions.empty();
+  const bool borne_out =
+      tally.checks >= fewest_checks_to_trust || tally.breaks > 0 || !candidate.actions.empty();
   if (support == Support::implied && tally.ordinary_breaks == 0 && borne_out) {
     return Proposal::Basis::cited;
   }

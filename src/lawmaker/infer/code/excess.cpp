@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "infer/code/settings.h"
+
 namespace rook::lawmaker::infer {
 namespace {
 
@@ -14,8 +16,8 @@ bool is_lower(unsigned char character) {
 
 class TermReader {
  public:
-  TermReader(const Code& code, const Statement& statement, int depth)
-      : code_(code), statement_(statement), depth_(depth) {}
+  TermReader(const Code& code, const Statement& statement, int depth, bool setting)
+      : code_(code), statement_(statement), depth_(depth), setting_(setting) {}
 
   Excess read(const Guard& guard) {
     add_sum(guard.left, true, depth_);
@@ -27,8 +29,9 @@ class TermReader {
   void add_sum(Tokens tokens, bool over, int depth) {
     tokens = unwrapped(tokens);
     if (const auto choice = as_choice(tokens)) {
-      add_sum(choice->first, over, depth);
-      add_sum(choice->second, over, depth);
+      const bool is_fixed = is_setting(choice->condition, statement_);
+      if (!is_fixed || setting_) add_sum(choice->first, over, depth);
+      if (!is_fixed || !setting_) add_sum(choice->second, over, depth);
       return;
     }
     if (!find_outside(tokens, {"+", "-"})) return add_term(tokens, over, depth);
@@ -59,6 +62,7 @@ class TermReader {
   const Code& code_;
   const Statement& statement_;
   int depth_;
+  bool setting_;  // Which way to take a choice that depends on one.
   Excess excess_;
 };
 
@@ -72,7 +76,9 @@ const Access* Term::reads(const std::string& key) const {
 std::vector<Excess> excesses_of(const Guard& guard, const Code& code) {
   std::vector<Excess> readings;
   for (int depth = 0; guard.is_ordering() && depth <= deepest_definition; ++depth) {
-    readings.push_back(TermReader(code, *guard.statement, depth).read(guard));
+    for (const bool setting : {true, false}) {
+      readings.push_back(TermReader(code, *guard.statement, depth, setting).read(guard));
+    }
   }
   return readings;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "infer/code/settings.h"
+
 namespace rook::lawmaker::infer {
 namespace {
 
@@ -10,11 +12,11 @@ using Test = Guard::Test;
 constexpr int deepest_definition = 2;
 
 const Vocabulary refusals(
-    "raise throw abort fail reject refuse deny error err errorf bad_request conflict forbidden "
+    "raise throw abort halt fail reject refuse deny error err errorf bad_request conflict "
+    "forbidden "
     "unprocessable not_found unauthorized problem");
 const Vocabulary demands("require ensure assert check need must expect guard verify demand unless");
 const Vocabulary conditionals("if when");
-const Vocabulary callers("user actor session role admin current request req caller");
 
 bool is_client_error(const Token& token) {
   return token.kind == Token::Kind::number && token.text.size() == 3 && token.text[0] == '4';
@@ -99,19 +101,6 @@ Comparison read_comparison(Tokens tokens) {
     return {Test::among, found->right, found->left};
   }
   return as_method(tokens, {"equals"}, Test::equal).value_or(Comparison{.left = tokens});
-}
-
-// Whether nothing in it can differ from one request to the next.
-bool is_setting(Tokens tokens, const Statement& statement, int depth = 0) {
-  for (std::size_t at = 0; at < tokens.size(); ++at) {
-    const Token& token = tokens[at];
-    if (!token.is_name() || token.is_any({"not", "in", "and", "or"})) continue;
-    if (Phrase(token.text).has(callers)) return false;
-    if ((at > 0 && tokens[at - 1].is(".")) || !is_local(token.text, statement)) continue;
-    const Tokens value = definition_of(token.text, statement);
-    if (value.empty() || depth > 0 || !is_setting(value, statement, depth + 1)) return false;
-  }
-  return true;
 }
 
 class ConditionReader {

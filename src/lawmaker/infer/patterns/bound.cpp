@@ -14,8 +14,8 @@ struct Family {
 const std::array families{
     Family{Kinship::reversal, Vocabulary("refund reversed chargeback returned credited"),
            Vocabulary("paid captured charged redeemed amount total price quantity shipped")},
-    Family{Kinship::payment, Vocabulary("paid pay captured repaid settled collected claimed"),
-           Vocabulary("total amount authorized authorised price principal coverage")},
+    Family{Kinship::payment, Vocabulary("paid pay captured repaid settled collected"),
+           Vocabulary("total amount authorized authorised price principal")},
     Family{Kinship::payment, Vocabulary("shipped received delivered fulfilled picked filled"),
            Vocabulary("ordered quantity")},
     Family{Kinship::capacity,
@@ -67,10 +67,11 @@ bool guard_keeps(const Excess& excess, const Behaviour& behaviour, const Bound& 
                  const Knowledge& knowledge) {
   if (!is_capped_by(excess, *bound.shape, *bound.whole, knowledge)) return false;
   const Movement whole = behaviour.movement(bound.whole);
-  const bool bare = excess.under.front().reads(bound.whole->key)->receiver.empty();
-  const bool is_param = reads_request(*excess.under.front().reads(bound.whole->key)) ||
-                        (bare && std::ranges::count(behaviour.action->params, bound.whole->name,
-                                                    &model::Param::name) > 0);
+  const Access& cap = *excess.under.front().reads(bound.whole->key);
+  const bool bare = cap.receiver.empty();
+  const bool is_param =
+      reads_request(cap) || (bare && std::ranges::count(behaviour.action->params, bound.whole->name,
+                                                        &model::Param::name) > 0);
   // `if balance <= 0: refuse` does not stop a large amount from taking it below zero.
   if (bound.part == nullptr) {
     const bool weighs_amount = !std::ranges::all_of(excess.over, &Term::constant);
@@ -84,6 +85,19 @@ bool guard_keeps(const Excess& excess, const Behaviour& behaviour, const Bound& 
   const Movement part = behaviour.movement(bound.part);
   if (is_param) return behaviour.changes(bound.whole);
   return (part.rises || whole.falls) && (excess.over.size() > 1 || (part.rises && part.by_ones));
+}
+
+// Whether the code lets the field be passed by some allowance, or in some cases. Words such as
+// "insufficient funds" then mean less than they seem to.
+bool is_qualified(const Behaviour& behaviour, const Field& whole) {
+  const auto reads_it = [&](const Term& term) { return term.reads(whole.key) != nullptr; };
+  for (const auto& [guard, excess] : behaviour.excesses) {
+    const bool has_allowance = !std::ranges::all_of(excess.under, reads_it);
+    if (has_allowance && std::ranges::any_of(excess.under, reads_it)) return true;
+  }
+  return std::ranges::any_of(behaviour.handler.guards, [&](const Guard& guard) {
+    return guard.is_ordering() && !guard.provisos.empty() && guard.statement->names(whole.key);
+  });
 }
 
 bool tells_of_shortage(const Sentence& sentence, const Field& field) {
@@ -186,6 +200,7 @@ Grounds grounds_in(const Behaviour& behaviour, const Bound& bound, const Knowled
     if (!guard_keeps(excess, behaviour, bound, knowledge)) continue;
     grounds.add(Support::stated, guard->statement->citation);
   }
+  if (is_qualified(behaviour, *bound.whole)) return grounds;
   for (const Sentence& sentence : behaviour.sentences) {
     if (sentence_keeps(sentence, behaviour, bound)) grounds.add(Support::stated, sentence.citation);
   }

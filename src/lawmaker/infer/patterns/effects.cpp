@@ -6,6 +6,7 @@ namespace rook::lawmaker::infer {
 namespace {
 
 const Vocabulary movings("transfer move merge send combine consolidate give");
+const Vocabulary holdings("balance stock quantity on_hand points credits coins funds gold");
 const Vocabulary surcharges("fee commission exchange convert bonus interest tax");
 
 // The line that adds to the field or takes from it, if the handler has no second way to set it.
@@ -71,7 +72,17 @@ Grounds grounds_for_conserving(const Behaviour& behaviour, const Field& field) {
     if (sentence.words.has(surcharges)) return {};
     if (sentence.words.has(movings)) grounds.add(Support::implied, sentence.citation);
   }
-  return grounds;
+  return behaviour.handler.find(surcharges) == nullptr ? grounds : Grounds();
+}
+
+// Steps between two entities are rare in the traffic, so the name and the code count too.
+bool passes_between(const Behaviour& behaviour, const Field& field) {
+  const Movement movement = behaviour.movement(&field);
+  if (movement.rises && movement.falls) return true;
+  const auto says_so = [](const Sentence& sentence) { return sentence.words.has(movings); };
+  return (behaviour.words.has(movings) || std::ranges::any_of(behaviour.sentences, says_so)) &&
+         field.words.has(holdings) &&
+         (behaviour.changes(&field) || !behaviour.handler.writers_of(field.key).empty());
 }
 
 void propose_conservation(const Behaviour& behaviour, const Shape& shape, Docket& docket) {
@@ -80,8 +91,7 @@ void propose_conservation(const Behaviour& behaviour, const Shape& shape, Docket
   });
   if (parties < 2) return;
   for (const Field* field : shape.quantities()) {
-    const Movement movement = behaviour.movement(field);
-    if (!movement.rises || field->optional || (!movement.falls && !shape.may_vanish)) continue;
+    if (field->optional || !passes_between(behaviour, *field)) continue;
     const std::string each = shape.variable();
     const std::string values = fmt::format("all.{}.map({}, {})", shape.type, each, field->of(each));
     const bool kept = docket.consider(

@@ -20,7 +20,7 @@ const Sentence* promise_of_copies(const Shape& shape, const Knowledge& knowledge
   for (const Behaviour& behaviour : knowledge.behaviours) {
     if (!behaviour.creates(&shape) || behaviour.required(&shape).empty()) continue;
     for (const Sentence& sentence : behaviour.sentences) {
-      if (sentence.words.has(copyings)) return &sentence;
+      if (!sentence.is_refusal() && sentence.words.has(copyings)) return &sentence;
     }
   }
   return nullptr;
@@ -35,7 +35,8 @@ Grounds grounds_of(const Behaviour& behaviour, const Subject& subject, const Fie
   return grounds;
 }
 
-void propose_for(const Shape& shape, const Field& field, const Knowledge& knowledge,
+// Whether it proposed a rule.
+bool propose_for(const Shape& shape, const Field& field, const Knowledge& knowledge,
                  Docket& docket) {
   Candidate candidate{.id = fmt::format("other {}s keep their {}", shape.type, field.name),
                       .when = {"response.ok"}};
@@ -47,11 +48,11 @@ void propose_for(const Shape& shape, const Field& field, const Knowledge& knowle
     candidate.scope.push_back(behaviour.name());
     candidate.grounds.add(grounds);
   }
-  if (candidate.scope.empty()) return;
+  if (candidate.scope.empty()) return false;
   if (const Sentence* promise = promise_of_copies(shape, knowledge)) {
     candidate.grounds.add(Support::stated, promise->citation);
   } else if (field.kind == Field::Kind::text) {
-    return;
+    return false;
   }
   candidate.when.push_back(fmt::format("size(all.{}) > 1", shape.type));
   candidate.text = fmt::format("The {} of other {}s is untouched by {}.", spoken(field.name),
@@ -60,7 +61,7 @@ void propose_for(const Shape& shape, const Field& field, const Knowledge& knowle
       "before.all.{0}.all(was, was._name == {0}._name || "
       "all.{0}.all(now, now._name != was._name || {1} == {2}))",
       shape.type, field.of("now"), field.of("was"));
-  docket.consider(candidate);
+  return docket.consider(candidate);
 }
 
 }  // namespace
@@ -71,7 +72,11 @@ void propose_frames(const Knowledge& knowledge, Docket& docket) {
       const bool holds_content = field.is_quantity() || field.kind == Field::Kind::list ||
                                  (field.kind == Field::Kind::text && !field.is_status());
       if (!holds_content || field.optional || field.words.has(rankings)) continue;
-      if (!field.words.ends_with(vocabulary::labels)) propose_for(shape, field, knowledge, docket);
+      if (field.words.ends_with(vocabulary::labels)) continue;
+      // One field shows a write to the wrong entity, but a copy may share any of them.
+      if (propose_for(shape, field, knowledge, docket) &&
+          promise_of_copies(shape, knowledge) == nullptr)
+        break;
     }
   }
 }

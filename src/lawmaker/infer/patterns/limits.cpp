@@ -71,7 +71,9 @@ void propose_worded(const Shape& shape, const Field& field, const Knowledge& kno
     const std::string value = field.of(shape.type);
     candidate.check = fmt::format("{} <= {}", is_list ? fmt::format("size({})", value) : value,
                                   most->to_string());
-    candidate.grounds.add(Support::stated, sentences[index]->citation);
+    const bool of_requests = field.schema != nullptr && is_sent(field.schema, knowledge);
+    candidate.grounds.add(of_requests ? Support::implied : Support::stated,
+                          sentences[index]->citation);
     docket.consider(candidate);
     return;
   }

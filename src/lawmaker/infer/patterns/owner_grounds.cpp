@@ -12,8 +12,8 @@ const Vocabulary callers(
     "who site");
 const Vocabulary exclusives(
     "not_your not_yours another someone_else not_the_owner not_the_author not_owner only_the_owner "
-    "only_its_owner owner_only only_the_author only_its_author your_own");
-const Vocabulary possessives("your their_own own");
+    "only_its_owner owner_only only_the_author only_its_author");
+const Vocabulary possessives("your your_own their_own own");
 const Vocabulary others("editor collaborator shared anyone any_user public participant seller");
 
 bool is_privilege(Tokens tokens) {
@@ -50,25 +50,58 @@ std::optional<Access> owner_in(const Guard& guard) {
   return sole_party(guard.left, false);
 }
 
-bool says_owner_only(const Sentence& sentence, const Shape& shape, bool among_others) {
+// "Your order", as opposed to "your order history".
+std::optional<Phrase::Span> find_possessed(const Phrase& words, const Shape& shape,
+                                           const Knowledge& knowledge) {
+  const auto mark = words.find(possessives);
+  if (!mark || !words.from(mark->end, shape.words.size()).mentions(shape.words))
+    return std::nullopt;
+  const Phrase next = words.from(mark->end + shape.words.size(), 1);
+  const auto is_next = [&](const Shape& other) { return next.mentions(other.words); };
+  return std::ranges::any_of(knowledge.shapes, is_next) ? std::nullopt : mark;
+}
+
+bool says_owner_only(const Sentence& sentence) {
   const Phrase& words = sentence.words;
-  if (words.has(others) || words.has(vocabulary::exceptions)) return false;
-  if (among_others && !words.mentions(shape.words)) return false;
-  const auto possessive = words.find(possessives);
-  if (possessive && words.from(possessive->end, 2).mentions(shape.words)) {
-    // "You cannot bid on your own auction" says the opposite.
-    return words.before(possessive->begin).has(vocabulary::negations) == sentence.is_refusal();
-  }
   const auto exclusive = words.find(exclusives);
   if (!exclusive) return false;
-  if (!sentence.is_refusal())
-    return words.has(Vocabulary("only")) && !words.has(Vocabulary("another"));
-  // "Another booking holds the room" is a clash, and says nothing of owners.
   const Phrase named = words.from(exclusive->begin, 2);
-  if (named.starts_with(Vocabulary("your_own"))) return false;
-  const bool is_a_third = named.starts_with(Vocabulary("another someone_else"));
-  return !is_a_third ||
+  if (!sentence.is_refusal()) return named.starts_with(Vocabulary("only owner"));
+  // "Another booking holds the room" is a clash, and says nothing of owners.
+  return !named.starts_with(Vocabulary("another someone_else")) ||
          (sentence.status == "403" && (named.has(owners) || named.has(Vocabulary("else"))));
+}
+
+// A refusal that is pasted onto every operation was not chosen for this one.
+bool is_boilerplate(const Sentence& sentence, const Knowledge& knowledge) {
+  if (!sentence.is_refusal()) return false;
+  return std::ranges::all_of(knowledge.description->operations, [&](const auto& operation) {
+    const auto repeats_it = [&](const openapi::Response& response) {
+      return Phrase(response.description).find_exact(sentence.words).has_value();
+    };
+    return operation.path.find('{') == std::string::npos ||
+           std::ranges::any_of(operation.responses, repeats_it);
+  });
+}
+
+Support support_of(const Sentence& sentence, const Endpoint& endpoint, const Shape& shape,
+                   bool among_others, const Knowledge& knowledge) {
+  const Phrase& words = sentence.words;
+  if (words.has(others) || words.has(vocabulary::exceptions)) return Support::none;
+  if (const auto possessed = find_possessed(words, shape, knowledge)) {
+    // "You cannot bid on your own auction" says the opposite, and "book your room" says nothing.
+    const bool denied = words.before(possessed->begin).has(vocabulary::negations);
+    if (denied != sentence.is_refusal()) return Support::none;
+    return sentence.is_refusal() || !endpoint.place.starts_with("POST") ? Support::stated
+                                                                        : Support::implied;
+  }
+  if (!says_owner_only(sentence)) return Support::none;
+  if (words.mentions(shape.words)) return Support::stated;
+  const bool names_another = std::ranges::any_of(knowledge.shapes, [&](const Shape& other) {
+    return knowledge.model.find_role(other.type) == nullptr && words.mentions(other.words);
+  });
+  const bool is_vague = among_others || names_another || is_boilerplate(sentence, knowledge);
+  return is_vague ? Support::none : Support::stated;
 }
 
 }  // namespace
@@ -84,9 +117,8 @@ Grounds owner_grounds(const Endpoint& endpoint, const Shape& shape, bool among_o
     if (of_this_type || !among_others) grounds.add(guard);
   }
   for (const Sentence& sentence : endpoint.sentences) {
-    if (says_owner_only(sentence, shape, among_others)) {
-      grounds.add(Support::stated, sentence.citation);
-    }
+    const Support support = support_of(sentence, endpoint, shape, among_others, knowledge);
+    if (support != Support::none) grounds.add(support, sentence.citation);
   }
   return grounds;
 }

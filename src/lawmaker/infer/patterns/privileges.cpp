@@ -22,7 +22,10 @@ Grounds grounds_of(const Behaviour& behaviour, const Phrase& role) {
     // A summary may end in the role alone: "Refund an order (admin)".
     const bool tagged =
         sentence.citation.ends_with(")\"") && names_role(words.from(words.size() - 1), role);
-    if (words.has(exclusives) || tagged) grounds.add(Support::stated, sentence.citation);
+    // Of a reading, "only admins" may be said about a part of the reply.
+    const bool is_sure = !behaviour.only_reads() || sentence.is_refusal() || words.size() <= 3;
+    if ((words.has(exclusives) && is_sure) || tagged)
+      grounds.add(Support::stated, sentence.citation);
   }
   for (const Statement* statement : behaviour.handler.own) {
     const bool is_conditional = statement->parent != nullptr && statement->parent->is_control();

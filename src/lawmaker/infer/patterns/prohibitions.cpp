@@ -1,14 +1,15 @@
 #include "infer/patterns/life_cycle.h"
 
-// Reads from guards and sentences in which states an action is refused.
+// Reads from sentences in which states an action is refused.
 namespace rook::lawmaker::infer {
 namespace {
 
-using Test = Guard::Test;
 using States = std::set<const State*>;
 
 const Vocabulary copulas("is are already been or a an status");
 const Vocabulary denials("not no_longer not_a not_an not_yet not_in not_been");
+const Vocabulary pronouns("it status state");
+const Vocabulary sequels("can may or ones to first");
 const Vocabulary conditions("and unless if except without but more_than");
 const Vocabulary demands("only must_be must_still_be has_to_be");
 const Vocabulary deadlines(
@@ -17,40 +18,6 @@ const Vocabulary inabilities("can_not may_not never no_longer must_not");
 const Vocabulary counterparts("other target destination recipient receiving");
 // "An open invoice" and "an active plan" take these in too, as people speak.
 const Vocabulary variants("partial partially partly trial overdue past_due late renewed extended");
-
-bool reads_state(Tokens side, const Guard& guard, const Behaviour& behaviour,
-                 const Subject& subject, const LifeCycle& cycle, const Knowledge& knowledge) {
-  if (side.size() == 1 && key_of(side[0].text) != cycle.field.key) {
-    side = definition_of(side[0].text, *guard.statement);
-  }
-  const auto accesses = accesses_in(side);
-  if (accesses.empty() || accesses[0].key != cycle.field.key || reads_request(accesses[0])) {
-    return false;
-  }
-  const std::string& receiver = accesses[0].receiver;
-  if (receiver == key_of(subject.name)) return true;
-  const auto rivals = std::ranges::count_if(behaviour.required(), [&](const Subject& other) {
-    return other.shape->find(cycle.field.key) != nullptr;
-  });
-  const bool may_be_sent = receiver.empty() && !behaviour.action->params.empty();
-  return rivals == 1 && !may_be_sent && !knowledge.names_another_type(receiver, cycle.shape);
-}
-
-// None unless the side is made of literals and constants alone.
-States states_spelled(Tokens side, const Guard& guard, const LifeCycle& cycle) {
-  if (side.size() == 1 && side[0].is_name()) {
-    const Tokens value = definition_of(side[0].text, *guard.statement);
-    if (!value.empty()) side = value;
-  }
-  States spelled;
-  for (const Token& token : side) {
-    if (token.is_name() && is_local(token.text, *guard.statement)) return {};
-    for (const State& state : cycle.states) {
-      if (spells(token, state)) spelled.insert(&state);
-    }
-  }
-  return as_choice(side) ? States() : spelled;
-}
 
 // One sentence, read for what it says of one action and one field.
 class SentenceReader {
@@ -66,9 +33,10 @@ class SentenceReader {
     for (const State* state : states_in(words)) {
       const auto span = *words.find_exact(state->words);
       const Phrase lead = words.before(span.begin);
-      if (lead.ends_with(denials)) return allow_only(states_in(words.from(span.begin, 4)));
       const bool describes_it = words.from(span.end, 1).mentions(cycle_.shape.words);
-      const bool denied = lead.before(lead.size(), 4).has(denials);
+      if (!describes_it && !is_its_topic(lead)) continue;
+      if (lead.ends_with(denials)) return allow_only(states_in(words.from(span.begin, 4)));
+      const bool denied = lead.before(lead.size(), 4).has(vocabulary::negations);
       if ((lead.ends_with(copulas) || describes_it) && !denied) forbid(*state, Support::stated);
     }
   }
@@ -86,7 +54,7 @@ class SentenceReader {
     States named = states_in(words);
     std::erase_if(named, [&](const State* one) { return cycle_.is_target_of(behaviour_, *one); });
     if (const auto demand = words.find(demands)) {
-      if (!states_in(words.from(demand->end, 3)).empty()) allow_only(named);
+      if (demands_a_state(*demand)) allow_only(named);
       return;
     }
     // A summary names the usual state, and not always every one.
@@ -114,6 +82,24 @@ class SentenceReader {
   }
 
  private:
+  // "The payment is declined" says nothing of a declined order.
+  bool is_its_topic(const Phrase& lead) const {
+    const bool has_no_subject =
+        lead.size() == 0 || lead.starts_with(copulas) || lead.starts_with(denials);
+    return has_no_subject || lead.mentions(cycle_.shape.words) || lead.has(pronouns);
+  }
+
+  // "Only paid orders" and "it must be paid" do, and "only the paid amount" does not.
+  bool demands_a_state(Phrase::Span demand) const {
+    const Phrase rest = sentence_.words.from(demand.end);
+    if (demand.end - demand.begin > 1 && !is_its_topic(sentence_.words.before(demand.begin)))
+      return false;
+    return std::ranges::any_of(states_in(rest.from(0, 3)), [&](const State* state) {
+      const Phrase next = rest.from(rest.find_exact(state->words)->end, cycle_.shape.words.size());
+      return next.size() == 0 || next.starts_with(sequels) || next.mentions(cycle_.shape.words);
+    });
+  }
+
   States states_in(const Phrase& words) const {
     States found;
     for (const State& state : cycle_.states) {
@@ -170,30 +156,6 @@ bool is_about(const Sentence& sentence, const Behaviour& behaviour, const Subjec
 }
 
 }  // namespace
-
-void add_guarded(Prohibitions& prohibitions, const Behaviour& behaviour, const Subject& subject,
-                 const LifeCycle& cycle, const Knowledge& knowledge) {
-  for (const Guard& guard : behaviour.handler.guards) {
-    if (!guard.provisos.empty() || guard.is_ordering()) continue;
-    const auto reads = [&](Tokens side) {
-      return reads_state(side, guard, behaviour, subject, cycle, knowledge);
-    };
-    States named;
-    if (guard.test == Test::set || guard.test == Test::unset) {
-      if (cycle.field.kind == Field::Kind::flag && reads(guard.left)) named = {cycle.states.data()};
-    } else if (reads(guard.left)) {
-      named = states_spelled(guard.right, guard, cycle);
-    } else if (reads(guard.right)) {
-      named = states_spelled(guard.left, guard, cycle);
-    }
-    const bool refuses_named =
-        guard.test == Test::equal || guard.test == Test::among || guard.test == Test::set;
-    for (const State& state : cycle.states) {
-      if (!named.empty() && named.contains(&state) == refuses_named)
-        prohibitions[&state].add(guard);
-    }
-  }
-}
 
 void add_worded(Prohibitions& prohibitions, const Behaviour& behaviour, const Subject& subject,
                 const LifeCycle& cycle, const Knowledge& knowledge) {

@@ -114,14 +114,17 @@ void add_guarded(std::vector<Limit>& limits, const Behaviour& behaviour, const S
   }
 }
 
-bool was_accepted(const Limit& limit, const Behaviour& behaviour, const model::Param& param) {
-  return std::ranges::any_of(behaviour.accepted, [&](const Attempt& attempt) {
+bool is_enforced(const Limit& limit, const Behaviour& behaviour, const model::Param& param) {
+  std::vector<Attempt> beyond = behaviour.attempts;
+  std::erase_if(beyond, [&](const Attempt& attempt) {
     const Value* value = model::lookup(attempt.call().params, param.name);
-    return value != nullptr && value->is_number() && limit.refuses(value->as_number());
+    return value == nullptr || !value->is_number() || !limit.refuses(value->as_number());
   });
+  return !beyond.empty() &&
+         std::ranges::none_of(beyond, [](const Attempt& attempt) { return attempt.call().ok; });
 }
 
-// Those that an edge of the param passes, and that a value in the traffic does not gainsay.
+// Those that an edge of the param passes, if they are stated or the traffic shows them enforced.
 std::vector<Limit> limits_of(const Behaviour& behaviour, const model::Param& param) {
   const auto slot = slot_of(behaviour, param);
   if (!slot || !std::ranges::all_of(param.edges, &Value::is_number)) return {};
@@ -135,7 +138,7 @@ std::vector<Limit> limits_of(const Behaviour& behaviour, const model::Param& par
     const bool reached = std::ranges::any_of(
         param.edges, [&](const Value& edge) { return limit.refuses(edge.as_number()); });
     return !reached ||
-           (limit.grounds.support != Support::stated && was_accepted(limit, behaviour, param));
+           (limit.grounds.support != Support::stated && !is_enforced(limit, behaviour, param));
   });
   return limits;
 }
@@ -163,7 +166,7 @@ void propose_ranges(const Knowledge& knowledge, Docket& docket) {
         if (limit == nullptr) continue;
         breaches.push_back(fmt::format("{} {} {}", model::member_expression("params", param.name),
                                        limit->symbol, limit->number.to_string()));
-        grounds.add(limit->grounds);
+        grounds.add(Support::stated, limit->grounds.citations.front());
       }
     }
     if (breaches.empty()) continue;

@@ -15,9 +15,25 @@ const Vocabulary occasions(
 const Vocabulary times("times");
 const Vocabulary people("user customer member person caller you");
 
+// "A loan can be renewed three times", whatever further limits follow.
+std::optional<Number> times_permitted(const Phrase& words) {
+  const auto unit = words.find(times);
+  if (!unit || unit->begin == 0 || words.has(Vocabulary("unless except"))) return std::nullopt;
+  const Phrase lead = words.before(unit->begin);
+  if (!lead.has(permissions) || lead.has(vocabulary::negations) || lead.has(vocabulary::exceptions))
+    return std::nullopt;
+  const Phrase count = lead.from(lead.size() - 1);
+  const bool is_floor = lead.has(Vocabulary("at_least more_than"));
+  return is_floor || words.from(unit->end).starts_with(Vocabulary("the its or_more"))
+             ? std::nullopt
+             : count.leading_number();
+}
+
 std::optional<Number> times_in(const Sentence& sentence, const Behaviour& behaviour) {
   const Phrase& words = sentence.words;
-  if (!sentence.is_unconditional() || words.has(occasions)) return std::nullopt;
+  if (words.has(occasions)) return std::nullopt;
+  if (const auto permitted = times_permitted(words)) return permitted;
+  if (!sentence.is_unconditional()) return std::nullopt;
   if (const auto limiting = read_limit(sentence)) {
     const Phrase unit = limiting->limit.from(1, 1);
     const bool counts_steps =
@@ -39,11 +55,16 @@ std::optional<Number> times_in(const Sentence& sentence, const Behaviour& behavi
 }
 
 // What the handler looks at to refuse a repeat, and sets for the next time.
-std::set<std::string> marks_of(const Handler& handler) {
+std::set<std::string> marks_of(const Behaviour& behaviour) {
+  const Handler& handler = behaviour.handler;
+  const bool takes_amount =
+      std::ranges::any_of(behaviour.action->params, &model::Param::is_numeric);
   std::set<std::string> marks;
   for (const Guard& guard : handler.guards) {
+    if (guard.is_ordering() && takes_amount) continue;
     for (const Tokens side : {guard.left, guard.right}) {
       for (const Access& access : accesses_in(side)) {
+        if (Phrase(access.key).has(vocabulary::status)) continue;
         if (!handler.writers_of(access.key).empty()) marks.insert(access.key);
       }
     }
@@ -54,7 +75,7 @@ std::set<std::string> marks_of(const Handler& handler) {
 // The actions after which the count may rightly start again.
 std::vector<std::string> resetters_of(const Behaviour& limited, const Subject& subject,
                                       const Knowledge& knowledge) {
-  const auto marks = marks_of(limited.handler);
+  const auto marks = marks_of(limited);
   std::vector<std::string> resetters;
   for (const Behaviour& other : knowledge.behaviours) {
     if (&other == &limited || other.only_reads() || other.creates(subject.shape)) continue;
@@ -66,16 +87,33 @@ std::vector<std::string> resetters_of(const Behaviour& limited, const Subject& s
     const bool sounds_so = other.words.has(vocabulary::undoings) ||
                            other.words.has(vocabulary::revivals) || other.name().starts_with("un");
     const bool unknown = marks.empty() || other.handler.own.empty();
-    if (unknown ? sounds_so : clears_a_mark) resetters.push_back(other.name());
+    const bool is_its_opposite =
+        sounds_so && std::ranges::any_of(other.required(), [&](const Subject& one) {
+          return limited.creates(one.shape);
+        });
+    const Field* status = subject.shape->status();
+    const bool leads_back = limited.changes(status) && other.changes(status);
+    if (is_its_opposite || leads_back || (unknown ? sounds_so : clears_a_mark)) {
+      resetters.push_back(other.name());
+    }
   }
   return resetters;
 }
 
-bool is_per_actor(const Sentence& sentence, const Behaviour& behaviour) {
-  return sentence.words.has(people) ||
-         std::ranges::any_of(behaviour.action->roles, [&](const std::string& role) {
-           return sentence.words.mentions(Phrase(role));
-         });
+// Counting for each caller is the weaker rule, so any hint of it decides.
+bool is_per_actor(const Sentence& limit, const Behaviour& behaviour, const Subject& subject) {
+  const auto names_people = [&](const Sentence& sentence) {
+    const auto names_role = [&](const std::string& role) {
+      return sentence.words.mentions(Phrase(role));
+    };
+    return sentence.words.has(people) || std::ranges::any_of(behaviour.action->roles, names_role);
+  };
+  const auto refuses_a_person = [&](const Sentence& sentence) {
+    return sentence.is_refusal() && sentence.status != "403" && names_people(sentence);
+  };
+  return names_people(limit) || !limit.words.mentions(subject.shape->words) ||
+         std::ranges::any_of(behaviour.sentences, refuses_a_person) ||
+         std::ranges::count(behaviour.handler.guards, Guard::Test::among, &Guard::test) > 0;
 }
 
 void propose_for(const Behaviour& behaviour, const Sentence& sentence, const Number& most,
@@ -98,7 +136,7 @@ void propose_for(const Behaviour& behaviour, const Sentence& sentence, const Num
     same.push_back(fmt::format("{} == {}", model::member_expression("h.params", param.name),
                                model::member_expression("params", param.name)));
   }
-  if (is_per_actor(sentence, behaviour) && !behaviour.action->roles.empty()) {
+  if (is_per_actor(sentence, behaviour, subjects.front()) && !behaviour.action->roles.empty()) {
     same.emplace_back("h.actor == actor._name");
     names.emplace_back("caller");
   }

@@ -111,13 +111,23 @@ bool is_formula(const Statement& statement, const Identity& identity, const Shap
   return !has_stranger && operators + (identity.list ? 1 : 2) == std::ssize(fields);
 }
 
-// Whether no handler gives any of the numbers a value in another way than by adding to it.
-bool is_only_formula(const Identity& identity, const Shape& shape, const Knowledge& knowledge) {
+bool defines(const Statement& statement, const Field& field) {
+  const auto& tokens = statement.tokens;
+  for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
+    if (tokens[at + 1].is_any({"=", ":"}) && key_of(tokens[at].text) == field.key) return true;
+  }
+  return false;
+}
+
+// Whether no handler sets the formula's result in another way.
+bool is_only_formula(const Statement& formula, const Identity& identity, const Shape& shape,
+                     const Knowledge& knowledge) {
+  auto results = identity.fields();
+  std::erase_if(results, [&](const Field* field) { return !defines(formula, *field); });
+  if (results.size() != 1) return false;
   for (const Behaviour& behaviour : knowledge.behaviours) {
-    for (const Field* field : identity.left) {
-      for (const Statement* writer : behaviour.handler.writers_of(field->key)) {
-        if (!is_formula(*writer, identity, shape)) return false;
-      }
+    for (const Statement* writer : behaviour.handler.writers_of(results.front()->key)) {
+      if (!is_formula(*writer, identity, shape)) return false;
     }
   }
   return true;
@@ -143,7 +153,7 @@ Grounds grounds_of(const Identity& identity, const Shape& shape, const Knowledge
   for (const Listing& listing : knowledge.code.listings()) {
     for (const Statement& statement : listing.statements) {
       if (!is_formula(statement, identity, shape)) continue;
-      const bool only = is_only_formula(identity, shape, knowledge);
+      const bool only = is_only_formula(statement, identity, shape, knowledge);
       grounds.add(only ? Support::stated : Support::implied, statement.citation);
     }
   }
@@ -186,23 +196,34 @@ Candidate candidate_of(const Identity& identity, const Shape& shape) {
   return candidate;
 }
 
+// For each list and each total, the guess that fits best, and of those the simplest.
+std::vector<Identity> identities_of(const Shape& shape) {
+  std::map<const Field*, Identity> best;
+  for (const Field* total : shape.quantities()) {
+    for (Identity& guess : guesses_for(total, shape)) {
+      guess.fit = fit_of(guess, shape);
+      if (guess.fit < usual_share) continue;
+      Identity& rival = best[guess.list ? guess.list->list : total];
+      const bool simpler = guess.fit == rival.fit && guess.fields().size() < rival.fields().size();
+      if (guess.fit > rival.fit || simpler) rival = guess;
+    }
+  }
+  std::vector<Identity> identities;
+  std::set<std::set<const Field*>> related;
+  for (const auto& [topic, identity] : best) {
+    const auto fields = identity.fields();
+    if (related.emplace(fields.begin(), fields.end()).second) identities.push_back(identity);
+  }
+  return identities;
+}
+
 }  // namespace
 
 void propose_totals(const Knowledge& knowledge, Docket& docket) {
   for (const Shape& shape : knowledge.shapes) {
-    std::set<std::set<const Field*>> proposed;
-    for (const Field* total : shape.quantities()) {
-      Identity best;
-      for (Identity& guess : guesses_for(total, shape)) {
-        guess.fit = fit_of(guess, shape);
-        const bool simpler = guess.fit == best.fit && guess.fields().size() < best.fields().size();
-        if (guess.fit > best.fit || simpler) best = guess;
-      }
-      const auto fields = best.fields();
-      if (best.fit < usual_share || !proposed.emplace(fields.begin(), fields.end()).second)
-        continue;
-      Candidate candidate = candidate_of(best, shape);
-      candidate.grounds = grounds_of(best, shape, knowledge);
+    for (const Identity& identity : identities_of(shape)) {
+      Candidate candidate = candidate_of(identity, shape);
+      candidate.grounds = grounds_of(identity, shape, knowledge);
       docket.consider(candidate);
     }
   }

@@ -1,74 +1,14 @@
-#include "infer/patterns/patterns.h"
+#include "infer/patterns/peers.h"
 
 // No two entities overlap or share a value, and no list repeats an item, where that is ruled out.
 namespace rook::lawmaker::infer {
 namespace {
 
-const Vocabulary starts("start from begin check_in checkin arrival since");
-const Vocabulary ends("end until to finish check_out checkout departure");
+const Vocabulary bookings("booking reservation appointment rental shift");
 const Vocabulary clashes("overlap clash double_book already_booked is_taken");
 const Vocabulary duplicates("unique duplicate already_exists taken in_use already_registered");
 const Vocabulary distinctness("different distinct unique");
 const Vocabulary several("capacity units quantity rooms count stock");
-const Vocabulary queued("waiting waitlisted pending requested draft");
-const Vocabulary coordinates("date day time slot row room night");
-
-bool points_to_parent(const Field& field, const Knowledge& knowledge) {
-  return std::ranges::any_of(knowledge.shapes, [&](const Shape& parent) {
-    const std::string key = key_of(parent.type);
-    return knowledge.model.find_role(parent.type) == nullptr &&
-           (field.key == key || field.key == key + "id");
-  });
-}
-
-std::string same_in_both(const Field& field, const Subject& subject) {
-  return conjunction({field.present_in("other"), field.present_in(subject.name),
-                      fmt::format("{} == {}", field.of("other"), field.of(subject.name))});
-}
-
-// The other entities that stand as the subject does: same parent, same day, same state. Empty if
-// the action names a parent that the readings do not show.
-std::string peers_of(const Subject& subject, const Behaviour& behaviour, const Field* apart_from,
-                     const Knowledge& knowledge) {
-  std::vector<std::string> alike{fmt::format("other._name != {}._name", subject.name)};
-  bool has_parent = false;
-  for (const Field& field : subject.shape->fields) {
-    const bool is_parent = points_to_parent(field, knowledge);
-    has_parent = has_parent || is_parent;
-    const bool places_it = field.words.has(coordinates) && !field.words.has(starts) &&
-                           !field.words.has(ends) &&
-                           !field.words.has(Vocabulary("created updated"));
-    if (&field == apart_from) continue;
-    if (is_parent || places_it || field.is_status() || field.kind == Field::Kind::flag) {
-      alike.push_back(same_in_both(field, subject));
-    }
-  }
-  if (!has_parent && subject.is_new && !behaviour.required().empty()) return "";
-  if (!has_parent && apart_from != nullptr) {
-    alike.push_back(fmt::format("other._owner == {}._owner", subject.name));
-  }
-  return fmt::format("all.{}.filter(other, {})", subject.shape->type, conjunction(alike));
-}
-
-// Requests that only wait their turn may clash, and so may those that are called off.
-std::string is_in_force(const Subject& subject) {
-  const Field* status = subject.shape->status();
-  if (status == nullptr) return "";
-  std::vector<Value> idle = status->values;
-  std::erase_if(idle, [](const Value& value) {
-    const Phrase words(value.as_text());
-    return !words.has(queued) && !words.has(vocabulary::dead_states);
-  });
-  return idle.empty() ? "" : fmt::format("!({})", is_one_of(status->of(subject.name), idle));
-}
-
-const Field* find_edge(const Shape& shape, const Vocabulary& names) {
-  const auto found = std::ranges::find_if(shape.fields, [&](const Field& field) {
-    return field.words.has(names) && !field.optional &&
-           (field.kind == Field::Kind::number || field.kind == Field::Kind::text);
-  });
-  return found == shape.fields.end() ? nullptr : &*found;
-}
 
 Grounds grounds_against_overlap(const Behaviour& behaviour) {
   Grounds grounds;
@@ -89,11 +29,13 @@ Grounds grounds_against_overlap(const Behaviour& behaviour) {
 
 void propose_no_overlap(const Behaviour& behaviour, const Subject& subject,
                         const Knowledge& knowledge, Docket& docket) {
-  const Field* start = find_edge(*subject.shape, starts);
-  const Field* end = find_edge(*subject.shape, ends);
-  if (start == nullptr || end == nullptr || start == end) return;
+  const auto [start, end] = period_of(*subject.shape);
+  const Grounds grounds = grounds_against_overlap(behaviour);
+  if (start == nullptr || (!grounds && !subject.shape->words.has(bookings))) return;
   if (!subject.is_new && !behaviour.changes(start) && !behaviour.changes(end)) return;
-  const std::string peers = peers_of(subject, behaviour, nullptr, knowledge);
+  // It may be the room or the guest that cannot be booked twice, so the rule takes both.
+  const std::string peers =
+      peers_of(subject, behaviour, {.owner = true, .parents = true}, knowledge);
   if (peers.empty()) return;
   const auto time_of = [](const Field* field, const std::string& entity) {
     // Times of day, such as 09:30, are in order as text.
@@ -102,15 +44,16 @@ void propose_no_overlap(const Behaviour& behaviour, const Subject& subject,
     return has_date ? fmt::format("seconds({})", field->of(entity)) : field->of(entity);
   };
   const std::string type = spoken(subject.shape->type);
-  docket.consider({.id = fmt::format("{} never overlaps", behaviour.name()),
-                   .text = fmt::format("After {}, the {} overlaps no other {} of its kind.",
-                                       behaviour.name(), type, type),
-                   .scope = {behaviour.name()},
-                   .when = {"response.ok", is_in_force(subject)},
-                   .check = fmt::format("{}.all(other, {} <= {} || {} <= {})", peers,
-                                        time_of(end, "other"), time_of(start, subject.name),
-                                        time_of(end, subject.name), time_of(start, "other")),
-                   .grounds = grounds_against_overlap(behaviour)});
+  docket.consider(
+      {.id = fmt::format("{} never overlaps", behaviour.name()),
+       .text = fmt::format("After {}, the {} overlaps no other {} of the same owner and place.",
+                           behaviour.name(), type, type),
+       .scope = {behaviour.name()},
+       .when = {"response.ok", is_in_force(subject)},
+       .check = fmt::format("{}.all(other, {} <= {} || {} <= {})", peers, time_of(end, "other"),
+                            time_of(start, subject.name), time_of(end, subject.name),
+                            time_of(start, "other")),
+       .grounds = grounds});
 }
 
 void propose_unique(const Behaviour& behaviour, const Subject& subject, const Field& field,
@@ -133,7 +76,8 @@ void propose_unique(const Behaviour& behaviour, const Subject& subject, const Fi
       grounds.add(Support::stated, sentence.citation);
     }
   }
-  const std::string peers = peers_of(subject, behaviour, &field, knowledge);
+  const std::string peers =
+      peers_of(subject, behaviour, {.owner = true, .parents = true}, knowledge);
   if (!grounds || peers.empty()) return;
   docket.consider(
       {.id = fmt::format("{} keeps {} unique", behaviour.name(), field.name),
