@@ -18,6 +18,14 @@ def test_a_quirk_breaks_no_rule(project, quirk):
     assert not list(project.saved.iterdir())
 
 
+def test_a_slow_machine_breaks_no_rule(project):
+    project.launch("stalls", "clock-ms", "background-job")
+    project.model["rules"] += map(builtin, BUILTINS)
+    project.model["search"]["timeout_ms"] = 5000
+    project.run(expect=0, sequences=50)
+    assert not list(project.saved.iterdir())
+
+
 def test_the_report_names_a_skipped_field(project):
     project.serve("views")
     project.model["rules"] = [builtin("refused_changes_nothing")]

@@ -65,7 +65,7 @@ def _parser() -> argparse.ArgumentParser:
         type=_positive,
         default=10,
         metavar="SECONDS",
-        help="for a run of `guidance` or `ablation` (default: 10)",
+        help="for a guided run of `guidance` or `ablation` (default: 10)",
     )
     add(
         "--search-seconds",

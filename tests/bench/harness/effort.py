@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from math import ceil
 from statistics import median
 
 from harness import rook
@@ -11,6 +12,7 @@ from harness.jobs import run_pinned
 from harness.options import Options
 
 DEFAULT = "default"
+_SAMPLE_SEQUENCES = 200
 
 
 @dataclass
@@ -31,10 +33,10 @@ class Median:
         return f"{'≥ ' * self.is_lower_bound}{self.requests:,.0f}"
 
 
-def _measure(bug: Bug, guidance: str, seed: int, cap_seconds: int) -> Effort:
+def _measure(bug: Bug, guidance: str, seed: int, **cap: int) -> Effort:
     flags = {} if guidance == DEFAULT else {"guidance": guidance}
     with rook.bench_app(bug.app, bug.name, shrink_seconds=0) as project:
-        report = project.report(project.run(rule=bug.rule, seed=seed, seconds=cap_seconds, **flags))
+        report = project.report(project.run(rule=bug.rule, seed=seed, **cap, **flags))
     rule = rook.entry_for(report, bug.rule)
     found = rule["status"] == "broken"
     requests = rule["found_after"]["requests"] if found else report["requests"]
@@ -43,11 +45,24 @@ def _measure(bug: Bug, guidance: str, seed: int, cap_seconds: int) -> Effort:
 
 def measure(bugs: list[Bug], variants: list[str], options: Options) -> Iterator[Effort]:
     tasks = [
-        partial(_measure, bug, guidance, seed, options.guidance_cap_seconds)
+        partial(_measure, bug, guidance, seed, seconds=options.guidance_cap_seconds)
         for seed in options.seeds
         for bug in bugs
         for guidance in variants
     ]
+    return run_pinned(tasks, options.jobs)
+
+
+def _requests_per_sequence(bug: Bug, guidance: str) -> float:
+    with rook.bench_app(bug.app) as project:
+        outcome = project.run(rule=bug.rule, seed=0, sequences=_SAMPLE_SEQUENCES, guidance=guidance)
+        return float(project.report(outcome)["requests"]) / _SAMPLE_SEQUENCES
+
+
+def measure_within(bug: Bug, guidance: str, requests: float, options: Options) -> Iterator[Effort]:
+    """Stops each run after about this many requests, however fast the machine is."""
+    sequences = ceil(requests / _requests_per_sequence(bug, guidance))
+    tasks = [partial(_measure, bug, guidance, seed, sequences=sequences) for seed in options.seeds]
     return run_pinned(tasks, options.jobs)
 
 

@@ -45,6 +45,8 @@ class Bank:
 
     def answer(self, request: Request) -> Reply:
         self.seen.append(request)
+        if "stalls" in self.traits and random.random() < 0.02:
+            time.sleep(random.uniform(0, 0.05))
         if replies := self.canned.get(request.target):
             return replies.pop(0) if len(replies) > 1 else replies[0]
         if "mixes-users" in self.traits and request.target == "/whoami":

@@ -1,5 +1,6 @@
 """Requests to find the deep bugs, with guidance and without."""
 
+from collections.abc import Iterator
 from statistics import median
 
 from harness import effort, results
@@ -7,12 +8,22 @@ from harness.effort import DEFAULT, Effort, bugs_in, median_of
 from harness.markdown import Section, Target, table
 from harness.options import Options
 
+_CAP_FACTOR = 11  # Just enough to show the target.
 _NOTE = "Medians of requests. A run that found nothing counts at its cap: ≥ marks a lower bound."
 
 
+def _measure(options: Options) -> Iterator[Effort]:
+    for bug in (bug for bug in options.bugs if bug.deep):
+        guided = list(effort.measure([bug], [DEFAULT], options))
+        yield from guided
+        needed = median_of(guided, bug.name, DEFAULT)
+        # Where guidance mostly misses the bug, no cap could show that it pays.
+        factor = 1 if needed.is_lower_bound else _CAP_FACTOR
+        yield from effort.measure_within(bug, "off", needed.requests * factor, options)
+
+
 def run(options: Options) -> None:
-    deep = [bug for bug in options.bugs if bug.deep]
-    results.store(options.results, "guidance", effort.measure(deep, [DEFAULT, "off"], options))
+    results.store(options.results, "guidance", _measure(options))
 
 
 def _ratio_text(ratio: float, off_capped: bool, on_capped: bool) -> str:
