@@ -42,10 +42,9 @@ std::string describe_sequence(std::size_t index, const engine::Trace& trace) {
 }
 
 // It goes on being checked for a while, since it may yet break where it can be evaluated.
-bool is_past_help(const RuleTally& tally) {
+bool is_past_help(const RuleTally& tally, bool was_evaluated) {
   constexpr std::size_t if_never_evaluated = 30;
   constexpr std::size_t at_most = 1000;
-  const bool was_evaluated = tally.checks > tally.sequences_with_error * 20;
   return tally.sequences_with_error >= (was_evaluated ? at_most : if_never_evaluated);
 }
 
@@ -182,6 +181,8 @@ void Coordinator::count(const engine::Trace& trace) {
   }
   for (const auto& [rule, checks] : trace.checks) {
     tally(*rule).checks += checks;
+    if (std::ranges::count(trace.rule_errors, rule, &engine::RuleError::rule) == 0)
+      evaluated_.insert(rule);
   }
   const model::Model& model = context_.model();
   for (const engine::StepRecord& record : trace.steps) {
@@ -228,7 +229,8 @@ RuleTally& Coordinator::tally(const model::Rule& rule) {
 void Coordinator::update_live_rules() {
   std::vector<const model::Rule*> live;
   for (const RuleTally& tally : result_.rules) {
-    if (!tally.broken && !is_past_help(tally)) live.push_back(tally.rule);
+    if (!tally.broken && !is_past_help(tally, evaluated_.contains(tally.rule)))
+      live.push_back(tally.rule);
   }
   if (live_rules_ && live == live_rules_->rules()) return;
   live_rules_ = std::make_shared<const engine::RuleSet>(context_.model(), std::move(live));

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 
 #include "planner.h"
 #include "pool.h"
@@ -59,6 +60,7 @@ class Coordinator {
   double restart_seconds_ = 0;
 
   std::deque<model::Sequence> recent_;
+  std::set<const model::Rule*> evaluated_;  // Checked through a whole sequence without an error.
   std::map<const model::Rule*, int> failed_proofs_;
   std::map<std::string, int> field_hearings_;
   int second_chances_ = 6;

@@ -6,7 +6,6 @@
 #include "rook/evidence/replay.h"
 #include "rook/evidence/store.h"
 #include "rook/support/files.h"
-#include "rook/support/interrupt.h"
 
 namespace rook::evidence {
 namespace {
@@ -64,11 +63,11 @@ TEST_CASE("a race whose replays were never counted is not passed off as sure") {
   REQUIRE(trace.breaks.size() == 1);
 
   int reports = 0;
-  const auto press_ctrl_c = [&](std::size_t /*steps*/) {
-    if (++reports == 2) throw Interrupted{};
+  const auto lose_the_app = [&](std::size_t /*steps*/) {
+    if (++reports == 2) throw Error("the app is gone");
   };
   const Proof proof =
-      prove(rig.executor, {.trace = trace, .broken = trace.breaks.front()}, press_ctrl_c);
+      prove(rig.executor, {.trace = trace, .broken = trace.breaks.front()}, lose_the_app);
   REQUIRE(proof.counterexample.has_value());
   CHECK(proof.counterexample->times_run == 1);
   CHECK(proof.counterexample->is_flaky);
