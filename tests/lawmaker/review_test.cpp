@@ -111,13 +111,15 @@ TEST_CASE("only builtins that applied and rules with evidence need no person") {
 TEST_CASE("a rule that seldom applies gets the shortest way there as a scenario") {
   const Courtroom room;
   const auto verdicts = criticise(
-      {on_order("order.paid > 0", "order.shipped && order.refunded > order.paid")}, room.court);
+      {on_order("order.paid > 0", "order.shipped && order.refunded > 2 * order.paid")}, room.court);
+  CHECK(verdicts[0].objection.empty());
   REQUIRE(verdicts[0].proposal.scenarios.size() == 1);
   std::multiset<std::string> actions;
   for (const model::Step& step : verdicts[0].proposal.scenarios[0].steps) {
     std::ranges::for_each(step.calls, [&](const auto& call) { actions.insert(call.action); });
   }
-  CHECK(actions == decltype(actions){"create_product", "buy", "ship", "refund", "refund"});
+  CHECK(actions ==
+        decltype(actions){"create_product", "buy", "ship", "refund", "refund", "refund"});
 }
 
 TEST_CASE("an agent's rule counts as cited only if its evidence bears on it, and it has no doubt") {
