@@ -25,13 +25,17 @@ constexpr Budget manifest_budget{500, 2 << 20};
 
 std::vector<std::string> list_own_files(const std::filesystem::path& repo) {
   std::vector<std::string> names;
-  std::vector<std::string> virtualenvs;
+  std::vector<std::string> foreign_folders;
   for (const auto& path : git::list_files(repo)) {
     auto name = path.generic_string();
-    if (name.ends_with("/pyvenv.cfg")) virtualenvs.push_back(folder_of(name));
+    if (name.ends_with("/pyvenv.cfg")) foreign_folders.push_back(folder_of(name));
+    // ROOK_HOME may lie inside the repo, with a copy of it in each workspace.
+    if (const auto end = name.find("/.rook-run/"); end != std::string::npos) {
+      foreign_folders.push_back(name.substr(0, end));
+    }
     if (!is_foreign(name)) names.push_back(std::move(name));
   }
-  for (const auto& folder : virtualenvs) {
+  for (const auto& folder : foreign_folders) {
     std::erase_if(names, [&](const std::string& name) { return is_within(name, folder); });
   }
   std::ranges::sort(names);

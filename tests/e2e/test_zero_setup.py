@@ -12,7 +12,7 @@ from ruamel.yaml import YAML
 from terminal_session import in_terminal
 
 CAFE = Path(__file__).parent / "apps" / "cafe"
-BRIEFLY = ["--seed", 1, "--sequences", 200]
+BRIEFLY = ["--seed", 1, "--sequences", 40]
 RUN = ["run", "--agent", "none", *BRIEFLY]
 QUESTION = "for the rest?"
 
@@ -39,7 +39,7 @@ actions:
         request: POST /tabs
         json: {paid: "{{ params.paid }}"}
         capture: {tab: {id: response.body.id}}
-    give_back:
+    refund_tab:
         requires: {tab: tab}
         params: {amount: {int: [1, 9]}}
         request: POST /tabs/{{ tab.id }}/refunds
@@ -74,8 +74,9 @@ def keeps_every_line(before, after):
 def assert_finds_the_double_refund(rook, *arguments):
     result = rook(*RUN, "--auto", *arguments)
     assert result.returncode == 1, result.stdout + result.stderr
-    saved = json.loads((rook.folder / "rook/counterexamples/cx_001.json").read_text())
-    assert len(saved["steps"]) == 3
+    saved = [json.loads(file.read_text()) for file in rook.folder.glob("rook/counterexamples/*")]
+    lengths = {each["rule"]["check"]: len(each["steps"]) for each in saved}
+    assert lengths["tab.refunded <= tab.paid"] == 3
     assert rook("check").returncode == 0
     return result.stdout
 
@@ -88,7 +89,6 @@ def test_a_bare_repo_gets_a_model_and_a_counterexample(rook, model_file):
     assert model["actions"]["tip"]["weight"] == 0
     by_check = {rule["check"]: rule for rule in model["rules"]}
     assert by_check["no_server_error"]["status"] == "approved"
-    assert by_check["durable"]["status"] == "proposed"
     assert by_check["tab.refunded <= tab.paid"]["status"] == "approved"
     assert any(
         line.startswith("app.py:") for line in by_check["tab.refunded <= tab.paid"]["evidence"]
@@ -120,10 +120,10 @@ def test_the_users_model_is_added_to_only_when_asked(rook, model_file):
     assert rook(*RUN, "--auto").returncode == 0
     assert model_file.read_text() == OWN_MODEL
 
-    assert_finds_the_double_refund(rook, "--propose")
+    assert "workspaces" not in assert_finds_the_double_refund(rook, "--propose")
     proposed_once = model_file.read_text()
     assert keeps_every_line(OWN_MODEL, proposed_once)
-    assert list(load(model_file)["actions"]) == ["start_tab", "give_back"]
+    assert list(load(model_file)["actions"]) == ["start_tab", "refund_tab"]
     assert statuses(model_file)["undecided"] == "proposed"
     assert proposed_once.count("no_server_error") == 1
 

@@ -3,14 +3,16 @@
 import json
 import os
 import re
-from http.server import BaseHTTPRequestHandler, HTTPServer
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 tabs = []
+lock = threading.Lock()
 
 
 def open_tab(body):
-    if not isinstance(body.get("paid"), int) or body["paid"] < 1:
-        return 422, {"error": "paid must be at least 1"}
+    if not isinstance(body.get("paid"), int) or not 1 <= body["paid"] <= 50:
+        return 422, {"error": "paid must be from 1 to 50"}
     tabs.append({"id": len(tabs), "paid": body["paid"], "refunded": 0})
     return 201, tabs[-1]
 
@@ -25,21 +27,30 @@ def refund(tab, body):
     return 200, tab
 
 
+def handle(method, path, body):
+    if method == "POST" and path == "/tabs":
+        return open_tab(body)
+    match = re.fullmatch(r"/tabs/(\d+)(/refunds)?", path)
+    if not match or int(match[1]) >= len(tabs):
+        return 404, {"error": "there is no such thing"}
+    tab = tabs[int(match[1])]
+    return refund(tab, body) if match[2] else (200, tab)
+
+
 class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    wbufsize = -1
+
     def answer(self):
         length = int(self.headers.get("Content-Length", 0))
         body = json.loads(self.rfile.read(length) or "{}")
-        match = re.fullmatch(r"/tabs/(\d+)(/refunds)?", self.path)
-        status, reply = 404, {"error": "there is no such thing"}
-        if self.command == "POST" and self.path == "/tabs":
-            status, reply = open_tab(body)
-        elif match and int(match[1]) < len(tabs):
-            tab = tabs[int(match[1])]
-            status, reply = refund(tab, body) if match[2] else (200, tab)
+        with lock:
+            status, reply = handle(self.command, self.path, body)
+            content = json.dumps(reply).encode()
         self.send_response(status)
-        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(content)))
         self.end_headers()
-        self.wfile.write(json.dumps(reply).encode())
+        self.wfile.write(content)
 
     do_GET = do_POST = answer
 
@@ -47,4 +58,4 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-HTTPServer(("127.0.0.1", int(os.environ["PORT"])), Handler).serve_forever()
+ThreadingHTTPServer(("127.0.0.1", int(os.environ["PORT"])), Handler).serve_forever()
