@@ -82,7 +82,8 @@ class Dialogue {
         return {best_, reply.trouble, reply.reason};
       } else {
         const Candidate candidate = pick_candidate(reply.text, question_.schema);
-        if (serve(candidate.wishes)) continue;
+        // A weak model asks for files that it has been shown.
+        if (serve(candidate.wishes) && next_prompt().text != prompt.text) continue;
         if (accept(candidate, reply.text)) return {candidate.answer};
       }
       if (repairs++ == desk_.limits.repairs) return give_up(reply);

@@ -114,6 +114,15 @@ TEST_CASE_METHOD(CommandRig, "an agent may ask for more files, twice") {
   CHECK_THAT(prompt(2), Contains("1| Run it.") && Contains("2| port") && !Contains("need_files"));
 }
 
+TEST_CASE_METHOD(CommandRig, "a request that would change nothing is not paid for") {
+  write_file(repo / "app.py", "port = 8000\n");
+  Question question = port_question();
+  question.files = {"app.py"};
+  const auto agent = agent_saying({R"({"port": 8000, "need_files": ["app.py"]})"});
+  CHECK(agent->ask(question) == json(good_answer));
+  CHECK(calls() == 1);
+}
+
 TEST_CASE_METHOD(CommandRig, "private files are sent neither unasked nor on request") {
   write_file(repo / ".gitignore", "notes.txt\n");
   write_file(repo / "credentials.py", "def route(): pass\n");

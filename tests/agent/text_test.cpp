@@ -74,6 +74,7 @@ TEST_CASE("what looks like a secret is masked") {
        {"app.config[\"JWT_SECRET\"] = \"%\"", "hush"},
        {"SECRET = '''%'''", "hush"},
        {"API_KEY_STAGING = '%'", "letmein22"},
+       {"password: \"{{ has(env.PASSWORD) ? env.PASSWORD : '%' }}\"", "letmein"},
        {"adminPassword := \"%\"", "letmein"},
        {"api_key: str = \"%\"", "letmein"},
        {"{\"password\": \"%\", \"user\": \"ann\"}", "let\\\"mein"},

@@ -58,7 +58,7 @@ struct Lookalike {
 };
 
 const auto& lookalikes() {
-  static const std::array<Lookalike, 14> all{{
+  static const std::array<Lookalike, 15> all{{
       {RE2(R"((?s)-----BEGIN [A-Z0-9 ]+-----(.*?)-----END )"), always},
       // A log may hold only the start of a block.
       {RE2(R"(-----BEGIN [A-Z0-9 ]+-----((?:(?:\s|\\n)+[A-Za-z0-9+/=]{16,})+))"), always},
@@ -75,6 +75,8 @@ const auto& lookalikes() {
       // getenv("ADMIN_PASSWORD", "fallback")
       {RE2(R"(\(["'][A-Z0-9_]*)" + secret_name + R"(["'], *(?:default *= *)?)" + literal),
        is_literal},
+      // A model's {{ has(env.ADMIN_PASSWORD) ? env.ADMIN_PASSWORD : 'fallback' }}
+      {RE2(R"(\? *env\.\w*)" + secret_name + " *: *" + literal), is_literal},
       // ${ADMIN_PASSWORD:-fallback}
       {RE2(R"(\$\{[\w.]*)" + secret_name + R"(:-?([^}\s]+)\})"), is_literal},
       {RE2("<[\\w.-]*" + secret_name + R"(>([^<\n]+)</)"), is_literal},
