@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "infer/patterns/phrasing.h"
 #include "rook/support/text.h"
@@ -17,7 +18,7 @@ constexpr std::size_t fewest_tests_to_doubt = 5;
 constexpr std::size_t fewest_checks_to_trust = 5;
 // Shares of ordinary steps that may break a rule before it counts as a misreading.
 constexpr double stated_tolerance = 0.9;
-constexpr double mined_tolerance = 0.3;
+constexpr double mined_tolerance = 0.5;
 
 std::optional<Proposal::Basis> basis_of(const Candidate& candidate, const Tally& tally) {
   const Support support = candidate.grounds.support;
@@ -45,12 +46,39 @@ std::string cite_traffic(const Tally& tally) {
                      with_thousands(tally.checks - tally.breaks), counted(tally.checks, "check"));
 }
 
-model::Scenario scenario_up_to(const Moment& moment, const std::string& rule_id) {
+// Whether the step made or named one of the entities, and did more than fail or look.
+bool bears_on(const model::Step& step, const std::set<std::string>& entities,
+              const model::Model& model) {
+  const auto is_involved = [&](const auto& pair) { return entities.contains(pair.second); };
+  return std::ranges::any_of(step.calls, [&](const model::Call& call) {
+    if (std::ranges::any_of(call.captures, is_involved)) return true;
+    if (!call.ok || model.find_action(call.action)->request.method == "GET") return false;
+    // A step that names nothing, such as a top-up, acts on its actor.
+    if (call.refs.empty() && call.captures.empty())
+      return entities.contains(call.actor.value_or(""));
+    return std::ranges::any_of(call.refs, is_involved);
+  });
+}
+
+// The steps that lead up to the break, without those that are about other entities.
+model::Scenario scenario_up_to(const Moment& moment, const std::string& rule_id,
+                               const model::Model& model) {
   model::Scenario scenario{.name = "a lead on " + rule_id};
-  for (std::size_t index = 0; index <= moment.index; ++index) {
+  std::set<std::string> entities;
+  bool is_needed = true;
+  for (std::size_t index = moment.index + 1; index-- > 0;) {
     model::Step step = moment.recording->steps[index].record.step;
+    if (!is_needed && (step.is_fault() || !bears_on(step, entities, model))) continue;
+    // A fault needs the step before it.
+    is_needed = step.is_fault();
+    for (const model::Call& call : step.calls) {
+      if (call.actor) entities.insert(*call.actor);
+      for (const auto& [name, entity] : call.refs) {
+        entities.insert(entity);
+      }
+    }
     step.offsets_us.clear();
-    scenario.steps.push_back(std::move(step));
+    scenario.steps.insert(scenario.steps.begin(), std::move(step));
   }
   return scenario;
 }
@@ -92,7 +120,8 @@ bool Docket::consider(const Candidate& candidate) {
   evidence.resize(std::min(evidence.size(), most_citations));
   if (tally.checks > 0) evidence.push_back(cite_traffic(tally));
   if (tally.soonest_break != nullptr) {
-    proposal.scenarios.push_back(scenario_up_to(*tally.soonest_break, proposal.rule.id));
+    proposal.scenarios.push_back(
+        scenario_up_to(*tally.soonest_break, proposal.rule.id, knowledge_.model));
   }
   proposals_.push_back(std::move(proposal));
   return true;

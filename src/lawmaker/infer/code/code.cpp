@@ -55,6 +55,18 @@ std::vector<Remark> remarks_around(const Listing& listing, int first_line, int l
   return remarks;
 }
 
+// `if (!mayEdit(user, row))` demands whatever that function returns.
+void add_demands_of(const Statement& head, Tokens result, const Guard& call, Handler& handler) {
+  for (Guard& guard : guards_demanding(result, head.body.empty() ? head : head.body.front())) {
+    // In a function of one line, a parameter cannot be told from a setting.
+    if (guard.switchable && head.body.empty()) continue;
+    guard.switchable = guard.switchable || call.switchable;
+    guard.provisos.insert(guard.provisos.end(), call.provisos.begin(), call.provisos.end());
+    guard.via = call.via;
+    handler.guards.push_back(std::move(guard));
+  }
+}
+
 bool has_word(const Statement& statement, const Vocabulary& vocabulary) {
   return phrase_of(statement.tokens).has(vocabulary);
 }
@@ -168,6 +180,14 @@ Handler Code::handler_at(const Listing& listing, int first_line, int last_line) 
          callees(*statement, listing, statement->indent == first->indent)) {
       follow(callee, *statement, 1, handler);
     }
+  }
+  for (const Guard& guard : std::vector<Guard>(handler.guards)) {
+    const auto open = find_outside(guard.left, {"("});
+    if (guard.test != Guard::Test::unset || !open || *open == 0) continue;
+    const std::string& name = guard.left[*open - 1].text;
+    const Tokens result = result_of(name);
+    if (!result.empty())
+      add_demands_of(*functions_.at(key_of(name)).front().head, result, guard, handler);
   }
   handler.remarks = remarks_around(listing, first->line, last_line);
   return handler;

@@ -94,7 +94,11 @@ Comparison read_operator(Tokens tokens, std::size_t at) {
 }
 
 Comparison read_comparison(Tokens tokens) {
-  if (const auto at = find_outside(tokens, {"<", "<=", ">", ">=", "==", "!=", "in", "is"})) {
+  if (const auto at = find_outside(tokens, {"<", "<=", ">", ">=", "==", "!="})) {
+    return read_operator(tokens, *at);
+  }
+  // In Go, `in` may be a variable.
+  if (const auto at = find_outside(tokens, {"in", "is"}); at && *at > 0) {
     return read_operator(tokens, *at);
   }
   if (const auto found = as_method(tokens, {"includes", "has", "contains"}, Test::among)) {

@@ -8,7 +8,8 @@ const Vocabulary callers("user actor session role admin current request req call
 bool is_fixed(Tokens tokens, const Statement& statement, int depth) {
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     const Token& token = tokens[at];
-    if (!token.is_name() || token.is_any({"not", "in", "and", "or"})) continue;
+    const bool has_member = at + 1 < tokens.size() && tokens[at + 1].is(".");
+    if (!token.is_name() || (token.is_any({"not", "in", "and", "or"}) && !has_member)) continue;
     if (Phrase(token.text).has(callers)) return false;
     if ((at > 0 && tokens[at - 1].is(".")) || !is_local(token.text, statement)) continue;
     const Tokens value = definition_of(token.text, statement);

@@ -69,7 +69,7 @@ void propose_for(const Behaviour& behaviour, const Subject& subject, const model
          .when = {"response.ok", subject.is_there(), whole->present_in(subject.name),
                   none_accepted(undoers_of(behaviour, *whole, knowledge))},
          .check = fmt::format(
-             "sum({}.map(h, number({}))) <= {}",
+             "sum({}.map(h, {})) <= {}",
              accepted_steps({behaviour.name()}, {step_names(subject.name, subject.name)}),
              model::member_expression("h.params", amount.name), whole->of(subject.name)),
          .grounds = grounds});

@@ -23,7 +23,8 @@ const std::array families{
                       "issued held"),
            Vocabulary("capacity on_hand total max limit supply quota")},
     Family{Kinship::capacity, Vocabulary("used redeemed spent consumed"),
-           Vocabulary("quota max limit budget allowance")},
+           Vocabulary("quota max limit budget allowance purchased bought allotted granted included "
+                      "entitled")},
     Family{Kinship::capacity, Vocabulary("available left remaining free"),
            Vocabulary("capacity total copies on_hand")},
     Family{Kinship::capacity, Vocabulary("discount"), Vocabulary("subtotal")},
@@ -33,6 +34,7 @@ const Vocabulary ceilings("up_to at_most limited_to capped_at a_maximum_of");
 const Vocabulary excesses(
     "exceed more_than greater_than higher_than larger_than longer_than above beyond");
 const Vocabulary per_request("per single each transaction max limit");
+const Vocabulary soft_limits("quota max limit budget allowance included goal target");
 const Vocabulary below_zero("negative below_zero below_0 under_zero less_than_zero overdrawn");
 const Vocabulary debts("negative below_zero overdraft overdrawn backorder back_order debt");
 const Vocabulary credit("overdraft backorder back_order credit_limit allow_negative");
@@ -84,7 +86,11 @@ bool guard_keeps(const Excess& excess, const Behaviour& behaviour, const Bound& 
   if (!counts_part) return !is_param && !excess.over.empty() && accumulates(behaviour, bound);
   const Movement part = behaviour.movement(bound.part);
   if (is_param) return behaviour.changes(bound.whole);
-  return (part.rises || whole.falls) && (excess.over.size() > 1 || (part.rises && part.by_ones));
+  // `if used >= quota: refuse` may let the last request run over by design, but not so a capacity.
+  const bool is_soft = bound.whole->words.has(soft_limits) ||
+                       kinship_of(bound.part->words, bound.whole->words) == Kinship::none;
+  const bool weighs_amount = excess.over.size() > 1 || (part.rises && (part.by_ones || !is_soft));
+  return (part.rises || whole.falls) && weighs_amount;
 }
 
 // Whether the code lets the field be passed by some allowance, or in some cases. Words such as
@@ -98,6 +104,24 @@ bool is_qualified(const Behaviour& behaviour, const Field& whole) {
   return std::ranges::any_of(behaviour.handler.guards, [&](const Guard& guard) {
     return guard.is_ordering() && !guard.provisos.empty() && guard.statement->names(whole.key);
   });
+}
+
+// The line that works out a refund from what was paid, if there is nothing else to give back.
+const Statement* derivation_of(const Behaviour& behaviour, const Bound& bound) {
+  if (bound.part == nullptr || behaviour.changes(bound.whole)) return nullptr;
+  if (kinship_of(bound.part->words, bound.whole->words) != Kinship::reversal) return nullptr;
+  for (const Field* other : bound.shape->quantities()) {
+    if (other != bound.part && other != bound.whole) return nullptr;
+  }
+  if (behaviour.handler.writers_of(bound.part->key).empty()) return nullptr;
+  for (const Statement* statement : behaviour.handler.own) {
+    const bool assigns = !statement->is_control() && has_any(statement->tokens, {"=", "+="});
+    if (assigns && statement->names(bound.whole->key) && !has_any(statement->tokens, {"+"}) &&
+        phrase_of(statement->tokens).mentions(bound.part->words)) {
+      return statement;
+    }
+  }
+  return nullptr;
 }
 
 bool tells_of_shortage(const Sentence& sentence, const Field& field) {
@@ -175,8 +199,12 @@ bool is_capped_by(const Excess& excess, const Shape& shape, const Field& whole,
 Grounds general_grounds(const Bound& bound, const Knowledge& knowledge) {
   Grounds grounds;
   const openapi::Schema* schema = bound.whole->schema;
-  if (bound.part == nullptr && schema != nullptr && schema->minimum == Number(0)) {
-    grounds.add(Support::stated, fmt::format("description, {}: minimum 0", bound.whole->place));
+  const bool changes = std::ranges::any_of(knowledge.behaviours, [&](const Behaviour& behaviour) {
+    return behaviour.changes(bound.whole);
+  });
+  if (bound.part == nullptr && changes && schema != nullptr && schema->minimum == Number(0)) {
+    grounds.add(Support::stated, fmt::format("description, {}: {} 0", bound.whole->place,
+                                             schema->excludes_minimum ? "above" : "at least"));
   }
   add_stated(grounds, bound, knowledge);
   for (const Guard& constraint : knowledge.code.constraints()) {
@@ -201,6 +229,9 @@ Grounds grounds_in(const Behaviour& behaviour, const Bound& bound, const Knowled
     grounds.add(Support::stated, guard->statement->citation);
   }
   if (is_qualified(behaviour, *bound.whole)) return grounds;
+  if (const Statement* derivation = derivation_of(behaviour, bound)) {
+    grounds.add(Support::stated, derivation->citation);
+  }
   for (const Sentence& sentence : behaviour.sentences) {
     if (sentence_keeps(sentence, behaviour, bound)) grounds.add(Support::stated, sentence.citation);
   }

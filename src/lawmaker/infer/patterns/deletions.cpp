@@ -35,11 +35,18 @@ Grounds grounds_of(const Behaviour& deleter) {
 }
 
 // Deleting again, bringing back and tidying up may all be accepted; and a PUT may make it anew.
-bool needs_it_there(const Behaviour& behaviour) {
+bool needs_it_there(const Behaviour& behaviour, const std::string& name) {
   const std::string& method = behaviour.action->request.method;
-  return (method == "POST" || method == "PATCH") && !behaviour.words.has(vocabulary::revivals) &&
-         !behaviour.words.has(vocabulary::undoings) && !behaviour.words.has(deleting) &&
-         !behaviour.name().starts_with("un");
+  const bool replaces =
+      method == "PUT" && behaviour.documents("404") && !behaviour.documents("201");
+  if (method != "POST" && method != "PATCH" && !replaces) return false;
+  const auto brings_back = [&](const Attempt& attempt) {
+    const Value* before = attempt.before(name);
+    return before != nullptr && is_gone(*before) && !is_gone(*attempt.after(name));
+  };
+  if (method == "POST" && std::ranges::any_of(behaviour.accepted, brings_back)) return false;
+  return !behaviour.words.has(vocabulary::revivals) && !behaviour.words.has(vocabulary::undoings) &&
+         !behaviour.words.has(deleting) && !behaviour.name().starts_with("un");
 }
 
 void propose_for(const Behaviour& deleter, const Subject& deleted, const Knowledge& knowledge,
@@ -57,7 +64,7 @@ void propose_for(const Behaviour& deleter, const Subject& deleted, const Knowled
   bool all_documented = true;
   for (const Behaviour& behaviour : knowledge.behaviours) {
     const auto subjects = behaviour.required(deleted.shape);
-    if (!needs_it_there(behaviour) || std::ranges::count(subjects, name, &Subject::name) == 0)
+    if (!needs_it_there(behaviour, name) || std::ranges::count(subjects, name, &Subject::name) == 0)
       continue;
     candidate.scope.push_back(behaviour.name());
     all_documented = all_documented && (behaviour.documents("404") || behaviour.documents("410"));

@@ -50,7 +50,7 @@ void propose_moves(const Behaviour& behaviour, Docket& docket) {
         candidate.when.end(),
         {subject.is_there(), is_distinct(subject, behaviour),
          effect.field->present_in(subject.before()), effect.field->present_in(subject.name)});
-    checks.push_back(fmt::format("{} == {} {} number({})", effect.field->of(subject.name),
+    checks.push_back(fmt::format("{} == {} {} {}", effect.field->of(subject.name),
                                  effect.field->of(subject.before()), effect.sign > 0 ? '+' : '-',
                                  model::member_expression("params", effect.param)));
     moves.push_back(fmt::format("{} the {}'s {} by the {}", effect.sign > 0 ? "raises" : "lowers",

@@ -28,8 +28,7 @@ Grounds grounds_of(const Behaviour& behaviour) {
 
 std::string sum_over(const std::string& steps, const std::string& param) {
   if (param.empty()) return fmt::format("size({})", steps);
-  return fmt::format("sum({}.map(h, number({})))", steps,
-                     model::member_expression("h.params", param));
+  return fmt::format("sum({}.map(h, {}))", steps, model::member_expression("h.params", param));
 }
 
 // What the field starts at when this action makes the entity: nothing if that is zero.

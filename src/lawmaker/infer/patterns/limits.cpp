@@ -38,7 +38,10 @@ void propose_declared(const Shape& shape, const Field& field, const Knowledge& k
   if (schema.maximum && *schema.maximum < Number::power_of_ten(9)) {
     add(*schema.maximum, "<=", "at most");
   }
+  // A field that no action changes only echoes a request, whose range has a rule of its own.
+  const auto changes_it = [&](const Behaviour& behaviour) { return behaviour.changes(&field); };
   if (checks.empty() || is_sent(&schema, knowledge)) return;
+  if (std::ranges::none_of(knowledge.behaviours, changes_it)) return;
   Candidate candidate = limit_on(shape, field, listed(limits, "and"));
   candidate.check = conjunction(checks);
   candidate.grounds.add(Support::stated,

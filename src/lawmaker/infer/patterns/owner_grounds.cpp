@@ -3,51 +3,67 @@
 namespace rook::lawmaker::infer {
 namespace {
 
-const Vocabulary owners(
+constexpr std::string_view owner_words =
     "owner user customer author creator created_by booked_by holder member merchant tenant buyer "
-    "borrower client employee patient student org organization site uid");
-const Vocabulary callers(
+    "borrower client employee patient student org organization site uid";
+constexpr std::string_view caller_words =
     "user me actor session current caller principal auth uid member customer merchant tenant "
-    "viewer "
-    "who site");
+    "viewer who site";
+const Vocabulary owners(owner_words);
 const Vocabulary exclusives(
     "not_your not_yours another someone_else not_the_owner not_the_author not_owner only_the_owner "
     "only_its_owner owner_only only_the_author only_its_author");
 const Vocabulary possessives("your your_own their_own own");
 const Vocabulary others("editor collaborator shared anyone any_user public participant seller");
 
+// What this app may call the two sides, which takes in the names of its roles.
+struct Parties {
+  Vocabulary owners;
+  Vocabulary callers;
+};
+
+Parties parties_of(const model::Model& model) {
+  std::string roles;
+  for (const model::Role& role : model.roles) {
+    if (!role.shared) roles += " " + role.name;
+  }
+  return {Vocabulary(std::string(owner_words) + roles),
+          Vocabulary(std::string(caller_words) + roles)};
+}
+
 bool is_privilege(Tokens tokens) {
   const Phrase words = phrase_of(tokens);
-  return words.has(vocabulary::privileged);
+  return words.has(vocabulary::privileged) || words.has(Vocabulary("role"));
 }
 
 // `order.owner`, or `("admin", order.owner)`: one party, besides those who may do anything.
-std::optional<Access> sole_party(Tokens side, bool is_list) {
+std::optional<Access> sole_party(Tokens side, bool is_list, const Parties& names) {
   if (is_list && !side.empty() && side[0].is("[")) side = bracketed(side, 0);
   auto parties = split_outside(side, {","});
   if (is_list && parties.size() < 2) return std::nullopt;
   std::erase_if(parties, is_privilege);
-  if (parties.size() != 1 || !phrase_of(parties[0]).has(owners)) return std::nullopt;
+  if (parties.size() != 1) return std::nullopt;
+  const Phrase words = phrase_of(parties[0]);
+  if (!words.has(names.owners) && !words.ends_with(Vocabulary("id by"))) return std::nullopt;
   const auto accesses = accesses_in(parties[0]);
-  if (accesses.empty() || accesses[0].receiver.empty() || reads_request(accesses[0])) {
+  if (accesses.empty() || accesses[0].receiver.empty() || accesses[0].key == "id" ||
+      reads_request(accesses[0])) {
     return std::nullopt;
   }
   return accesses[0];
 }
 
-std::optional<Access> owner_in(const Guard& guard) {
+std::optional<Access> owner_in(const Guard& guard, const Parties& parties) {
   const bool is_list = guard.test == Guard::Test::outside;
   if (guard.test != Guard::Test::unequal && !is_list) return std::nullopt;
   if (!std::ranges::all_of(guard.provisos, is_privilege)) return std::nullopt;
-  const auto is_caller = [](Tokens side) {
-    return !side.empty() && side[0].is_name() && phrase_of(side).has(callers);
+  const auto is_caller = [&](Tokens side) {
+    return !side.empty() && side[0].is_name() && phrase_of(side).has(parties.callers);
   };
-  if (const auto party = sole_party(guard.right, is_list);
-      party && is_caller(guard.left) && (is_list || !sole_party(guard.left, false))) {
-    return party;
-  }
-  if (is_list || !is_caller(guard.right)) return std::nullopt;
-  return sole_party(guard.left, false);
+  const auto left =
+      is_list || !is_caller(guard.right) ? std::nullopt : sole_party(guard.left, false, parties);
+  if (left && !Phrase(left->receiver).has(Vocabulary("user currentuser me session"))) return left;
+  return is_caller(guard.left) ? sole_party(guard.right, is_list, parties) : std::nullopt;
 }
 
 // "Your order", as opposed to "your order history".
@@ -109,8 +125,9 @@ Support support_of(const Sentence& sentence, const Endpoint& endpoint, const Sha
 Grounds owner_grounds(const Endpoint& endpoint, const Shape& shape, bool among_others,
                       const Knowledge& knowledge) {
   Grounds grounds;
+  const Parties parties = parties_of(knowledge.model);
   for (const Guard& guard : endpoint.handler.guards) {
-    const auto owner = owner_in(guard);
+    const auto owner = owner_in(guard, parties);
     if (!owner || knowledge.names_another_type(owner->receiver, shape)) continue;
     const bool of_this_type =
         owner->receiver == key_of(shape.type) || phrase_of(guard.via->tokens).mentions(shape.words);

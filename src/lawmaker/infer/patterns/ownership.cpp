@@ -29,8 +29,21 @@ const model::Role* owning_role(const Shape& shape, const Knowledge& knowledge) {
   return role != nullptr && role->count > 1 && !role->shared ? role : nullptr;
 }
 
+// Whether the action is about the type, something that it is made under, or nothing in particular.
+bool concerns(const Behaviour& behaviour, const Shape& shape, const Knowledge& knowledge) {
+  auto things = behaviour.required();
+  std::erase_if(things, [&](const Subject& one) {
+    return knowledge.model.find_role(one.shape->type) != nullptr;
+  });
+  const auto is_nested = [&](const Behaviour& maker) {
+    return maker.creates(&shape) && !maker.required().empty();
+  };
+  return things.empty() || std::ranges::count(things, &shape, &Subject::shape) > 0 ||
+         std::ranges::any_of(knowledge.behaviours, is_nested);
+}
+
 // The actions by which someone else may come to have access.
-std::vector<std::string> grantors(const Knowledge& knowledge) {
+std::vector<std::string> grantors(const Shape& shape, const Knowledge& knowledge) {
   std::vector<std::string> names;
   for (const Behaviour& behaviour : knowledge.behaviours) {
     const auto& requirements = behaviour.action->requirements;
@@ -39,7 +52,7 @@ std::vector<std::string> grantors(const Knowledge& knowledge) {
     });
     const bool sends_an_amount =
         std::ranges::any_of(behaviour.action->params, &model::Param::is_numeric);
-    if (behaviour.only_reads()) continue;
+    if (behaviour.only_reads() || !concerns(behaviour, shape, knowledge)) continue;
     if (behaviour.words.has(grants) || (names_a_user && !sends_an_amount)) {
       names.push_back(behaviour.name());
     }
@@ -61,6 +74,31 @@ bool has_two_parties(const Shape& shape, const model::Role& role, const Knowledg
   return false;
 }
 
+// Whether the app took the step from one who had made the entity under another's.
+bool was_first_party(const Attempt& attempt, const Subject& subject) {
+  if (attempt.is_foreign(subject.name)) return false;
+  const Moment& now = *attempt.moment;
+  const auto is_anothers = [&](const auto& ref) {
+    const Value* parent = now.after(ref.second);
+    return parent != nullptr && *parent->find("_owner") != Value(attempt.call().actor.value_or(""));
+  };
+  for (const search::RecordedStep& step : now.recording->steps) {
+    for (const model::Call& call : step.record.step.calls) {
+      const std::string* made = model::lookup(call.captures, subject.shape->type);
+      if (made != nullptr && *made == attempt.entity(subject.name))
+        return std::ranges::any_of(call.refs, is_anothers);
+    }
+  }
+  return false;
+}
+
+// Of an endpoint's grounds, those in its guards, which name one party and no more.
+Grounds guarded(Endpoint endpoint, const Shape& shape, bool among_others,
+                const Knowledge& knowledge) {
+  endpoint.sentences.clear();
+  return owner_grounds(endpoint, shape, among_others, knowledge);
+}
+
 class TypeRules {
  public:
   TypeRules(const Shape& shape, const model::Role& role, const Knowledge& knowledge, Docket& docket)
@@ -68,7 +106,7 @@ class TypeRules {
         role_(role),
         knowledge_(knowledge),
         docket_(docket),
-        grantors_(grantors(knowledge)),
+        grantors_(grantors(shape, knowledge)),
         two_parties_(has_two_parties(shape, role, knowledge)) {}
 
   void propose() {
@@ -88,9 +126,9 @@ class TypeRules {
  private:
   // A probe has no `when`, so it is only for what nobody else can ever be let in on.
   bool is_private() const {
-    return grantors_.empty() && !two_parties_ &&
-           std::ranges::none_of(shape_.fields,
-                                [](const Field& field) { return field.words.has(openness); });
+    return grantors_.empty() && std::ranges::none_of(shape_.fields, [](const Field& field) {
+             return field.words.has(openness);
+           });
   }
 
   void propose_reading() {
@@ -101,7 +139,8 @@ class TypeRules {
     const auto names_it = [&](const expr::Reference& one) { return one.path[0] == shape_.type; };
     if (std::ranges::none_of(references, names_it)) return;
     const Endpoint endpoint = knowledge_.endpoint_of(request, "get_" + shape_.type);
-    reading_grounds_ = owner_grounds(endpoint, shape_, false, knowledge_);
+    reading_grounds_ = two_parties_ ? guarded(endpoint, shape_, false, knowledge_)
+                                    : owner_grounds(endpoint, shape_, false, knowledge_);
     const std::string name = fmt::format("read_{}_of_another", shape_.type);
     if (!reading_grounds_ || !is_private() || knowledge_.model.find_action(name) != nullptr) return;
     docket_.consider(refusal_of(
@@ -115,6 +154,13 @@ class TypeRules {
 
   Grounds grounds_of(const Behaviour& behaviour, const Subject& subject) const {
     const bool among_others = behaviour.required().size() > behaviour.required(&shape_).size();
+    if (two_parties_) {
+      const auto shows_who = [&](const Attempt& attempt) {
+        return was_first_party(attempt, subject);
+      };
+      if (std::ranges::none_of(behaviour.accepted, shows_who)) return {};
+      return guarded(behaviour, shape_, among_others, knowledge_);
+    }
     Grounds grounds = owner_grounds(behaviour, shape_, among_others, knowledge_);
     // Whoever may not see a thing may not change it either.
     const std::string& method = behaviour.action->request.method;
@@ -123,7 +169,7 @@ class TypeRules {
     if (is_edit && behaviour.addresses(subject) && reading_grounds_ && is_private()) {
       grounds.add(Support::stated, reading_grounds_.citations.front());
     }
-    if (two_parties_) grounds.support = std::min(grounds.support, Support::implied);
+
     return grounds;
   }
 

@@ -8,12 +8,14 @@ namespace rook::lawmaker::infer {
 namespace {
 
 const Vocabulary summing("sum add_up total_of equal plus minus less");
+const Vocabulary totals("total subtotal sum");
 const Vocabulary adjustments("plus minus less after including excluding rounded not floor least");
 
 constexpr std::size_t most_quantities = 12;
 constexpr std::size_t most_samples = 400;
-constexpr std::size_t fewest_witnesses = 5;
-constexpr double usual_share = 0.7;
+constexpr std::size_t fewest_witnesses = 3;
+constexpr std::size_t samples_to_give_up = 10;
+constexpr double usual_share = 0.5;
 
 // The sum of `left` is the sum of `right`.
 struct Identity {
@@ -55,7 +57,7 @@ double fit_of(const Identity& identity, const Shape& shape) {
     const auto items = identity.list ? identity.list->in(&reading) : Number(0);
     if (!left || !right || !items) continue;
     // Nearly every guess is wrong, and shows it at once.
-    if (++samples == 2 * fewest_witnesses && fits == 0) return 0;
+    if (++samples == samples_to_give_up && fits == 0) return 0;
     if (*left != *right + *items) continue;
     ++fits;
     sums.insert(*left);
@@ -133,6 +135,25 @@ bool is_only_formula(const Statement& formula, const Identity& identity, const S
   return true;
 }
 
+// The line that adds to a total as its list grows, if nothing moves the total on its own.
+const Statement* running_total(const Identity& identity, const Knowledge& knowledge) {
+  const Field* total = identity.left.front();
+  if (!identity.list || identity.fields().size() > 2 || !total->words.has(totals)) return nullptr;
+  const Field* list = identity.list->list;
+  const Statement* found = nullptr;
+  for (const Behaviour& behaviour : knowledge.behaviours) {
+    const auto writers = behaviour.handler.writers_of(total->key);
+    const bool edits_list =
+        behaviour.changes(list) || !behaviour.handler.writers_of(list->key).empty();
+    if (!edits_list && (behaviour.changes(total) || !writers.empty())) return nullptr;
+    for (const Statement* writer : writers) {
+      if (has_any(writer->tokens, {"max", "min", "round", "?", "if", "/"})) return nullptr;
+      if (found == nullptr && has_any(writer->tokens, {"+="})) found = writer;
+    }
+  }
+  return found;
+}
+
 Grounds grounds_of(const Identity& identity, const Shape& shape, const Knowledge& knowledge) {
   Grounds grounds;
   const auto fields = identity.fields();
@@ -149,6 +170,9 @@ Grounds grounds_of(const Identity& identity, const Shape& shape, const Knowledge
       if (std::ranges::all_of(shape.fields, is_named))
         grounds.add(Support::stated, sentence->citation);
     }
+  }
+  if (const Statement* addition = running_total(identity, knowledge)) {
+    grounds.add(Support::stated, addition->citation);
   }
   for (const Listing& listing : knowledge.code.listings()) {
     for (const Statement& statement : listing.statements) {

@@ -5,7 +5,8 @@ namespace rook::lawmaker::infer {
 namespace {
 
 const Vocabulary bookings("booking reservation appointment rental shift");
-const Vocabulary clashes("overlap clash double_book already_booked is_taken");
+const Vocabulary clashes(
+    "overlap clash double_book already_booked is_booked already_reserved is_taken already_taken");
 const Vocabulary duplicates("unique duplicate already_exists taken in_use already_registered");
 const Vocabulary distinctness("different distinct unique");
 const Vocabulary several("capacity units quantity rooms count stock");
@@ -19,7 +20,9 @@ Grounds grounds_against_overlap(const Behaviour& behaviour) {
   }
   for (const Guard& guard : behaviour.handler.guards) {
     const Phrase words = phrase_of(guard.statement->tokens);
-    if (!words.has(clashes)) continue;
+    const auto& body = guard.statement->body;
+    if (!words.has(clashes) && (body.empty() || !phrase_of(body.front().tokens).has(clashes)))
+      continue;
     // A guard that counts the overlaps allows some.
     if (guard.is_ordering() && words.has(several)) return {};
     grounds.add(Support::stated, guard.statement->citation);
