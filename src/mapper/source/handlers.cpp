@@ -182,6 +182,7 @@ std::vector<RouteSketch> sketch_routes(const survey::Survey& survey) {
     if (route.method == "GET" || route.method == "DELETE") continue;
     const std::string code = definitions.code_behind(route);
     sketch.takes_form = reads_form.occurs_in(code);
+    sketch.takes_idempotency_key = has_any(words_of(code), "idempotencykey");
     sketch.fields = FieldFinder(definitions, code).find();
     for (FieldSketch& field : sketch.fields) {
       if (field.schema.type != Type::unknown && field.schema.type != Type::string) continue;

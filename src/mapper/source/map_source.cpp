@@ -15,6 +15,12 @@ openapi::Operation describe(const source::RouteSketch& route, std::deque<Schema>
     operation.parameters.push_back(
         {.name = name, .place = Place::path, .required = true, .schema = &schemas.emplace_back()});
   }
+  if (route.takes_idempotency_key) {
+    operation.parameters.push_back({.name = "Idempotency-Key",
+                                    .place = Place::header,
+                                    .required = true,
+                                    .schema = &schemas.emplace_back()});
+  }
   Schema body{.type = Schema::Type::object};
   for (const source::FieldSketch& field : route.fields) {
     const Schema* schema = &schemas.emplace_back(field.schema);

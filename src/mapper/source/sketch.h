@@ -20,6 +20,7 @@ struct RouteSketch {
   std::string method;
   std::string path;
   bool takes_form = false;
+  bool takes_idempotency_key = false;
   std::vector<FieldSketch> fields;
 };
 

@@ -4,6 +4,7 @@
 
 #include "rook/support/text.h"
 #include "trial/access/variables.h"
+#include "trial/budget.h"
 #include "trial/stages.h"
 #include "trial/verdicts.h"
 
@@ -104,7 +105,8 @@ void add_notes(Ledger& ledger, const Recruiter& recruiter, const Mapping& mappin
     ledger.note(fmt::format("No rule can look at a {}, since {}", type, fault));
   }
   for (const model::DraftRole& role : mapping.draft.roles) {
-    if (!unset_variables(role).empty()) ledger.note(fmt::format("{}: {}", role.name, role.comment));
+    if (!unset_variables(role).empty())
+      ledger.note(fmt::format("The role '{}': {}", role.name, role.comment));
   }
   const auto is_denied = [&](const DraftAction& action) {
     const Standing& standing = ledger.standing(action.name);
@@ -120,6 +122,10 @@ void add_notes(Ledger& ledger, const Recruiter& recruiter, const Mapping& mappin
   }
   if (ledger.rig.loss()) {
     ledger.note("The trial ended early: " + ledger.describe_trouble(*ledger.rig.loss()));
+  } else if (!ledger.rig.has_budget(budget::for_states)) {
+    ledger.note(
+        "The trial ran short of time or requests, so an action with `weight: 0` may work all the "
+        "same.");
   }
 }
 

@@ -60,6 +60,13 @@ Script shortened(Ledger& ledger, Script script) {
   return modest != script && ends_accepted(ledger, modest) ? modest : script;
 }
 
+bool is_by_stranger(Ledger& ledger, const Script& script) {
+  const auto peer = peer_of(ledger, script.back().actor);
+  return peer && std::ranges::any_of(script.back().refs, [&](const auto& ref) {
+           return owner_in(script, ref.second) == peer;
+         });
+}
+
 // Follows up the calls of the goal in a walk that were accepted, or refused in a new way: a check
 // of the state may have been hiding one of the body or the role.
 bool follow_up(Ledger& ledger, Recruiter& recruiter, const std::string& goal, const Run& run) {
@@ -75,7 +82,8 @@ bool follow_up(Ledger& ledger, Recruiter& recruiter, const std::string& goal, co
     }
     const Script script = followed_by(opening, call);
     if (call.ok) return attempt(ledger, recruiter, shortened(ledger, script));
-    const bool may_be_mended = answer.faults_request() || answer.status() == 403 ||
+    const bool may_be_mended = answer.faults_request() ||
+                               (answer.status() == 403 && !is_by_stranger(ledger, script)) ||
                                answer.status() / 100 == 3 || answer.failed();
     if (may_be_mended && standing.gists.size() < most_gists &&
         !standing.gists.contains(answer.gist()) && attempt(ledger, recruiter, script)) {

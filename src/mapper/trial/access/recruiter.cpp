@@ -28,6 +28,12 @@ std::string outline_of(DraftRole role) {
   return model::write_model({.roles = {role}});
 }
 
+bool is_signed_in(Ledger& ledger, const DraftRole& role) {
+  if (!role.headers.empty()) return true;
+  const Run run = ledger.rig.set_up({.base_path = ledger.draft.app.base_path}, role);
+  return !run.last.header("set-cookie").empty();
+}
+
 // An account that the app came with must be left as it was.
 bool may_harm_account(const DraftAction& action) {
   const Words words = stems_of(action.request.target);
@@ -77,13 +83,16 @@ void Recruiter::establish_role(DraftRole role) {
 void Recruiter::find_ordinary_role() {
   std::vector<DraftRole>& roles = ledger_.draft.roles;
   if (std::ranges::any_of(roles, [](const DraftRole& role) { return !role.shared; })) return;
-  std::vector<DraftRole> candidates = roles_from_sign_ups(ledger_, true);
+  // With no sign of access control, a role is looked for only once an action is refused.
+  if (roles.empty() && ledger_.role_faults.empty()) return;
+  std::vector<DraftRole> candidates =
+      roles_from_sign_ups(ledger_, ledger_.bench.description != nullptr);
   for (const DraftRole& login : reserve_) {
     if (!login.setup.empty()) candidates.push_back(with_made_up_identity(login));
   }
   for (DraftRole& role : candidates) {
     role.name = free_name(role);
-    if (establish(ledger_, role)) continue;
+    if (establish(ledger_, role) || !is_signed_in(ledger_, role)) continue;
     // An action that does need the account gets it back when it is refused.
     for (DraftAction& action : ledger_.draft.actions) {
       if (!roles.empty() && action.roles == std::vector{roles.front().name})

@@ -12,7 +12,8 @@ constexpr int most_guesses = 45;
 
 // An app that answers 200 to everything says in the body whether it did what was asked.
 void heed_verdict_in_body(Mended& version) {
-  if (!version.action.request.ok.empty() || !version.answer.accepted) return;
+  const model::DraftRequest& request = version.action.request;
+  if (!request.ok.empty() || request.method == "GET" || !version.answer.accepted) return;
   for (const std::string flag : {"success", "ok"}) {
     const Value* verdict = version.answer.body.find(flag);
     if (verdict == nullptr || !verdict->is_bool()) continue;

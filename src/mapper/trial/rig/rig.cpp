@@ -18,7 +18,7 @@ constexpr std::chrono::milliseconds patience(4000);
 // The count is what usually ends a long trial, and does so alike every time. The clock is for slow
 // apps.
 constexpr double most_requests = 40'000;
-constexpr double most_seconds = 120;
+constexpr double most_seconds = 360;
 
 class Stopwatch {
  public:
