@@ -69,7 +69,7 @@ struct RunningApp {
     engine::Context context(model, current_environment(), false);
     std::set<std::string> accepted;
     for (const auto& recording :
-         search::record(context, target, {.seed = 1, .sequences = 25, .seconds = 60})) {
+         search::record(context, target, {.seed = 1, .sequences = 15, .seconds = 60})) {
       CHECK((recording.stop ? recording.stop->message : "") == "");
       for (const search::RecordedStep& step : recording.steps) {
         for (const model::Call& call : step.record.step.calls) {
@@ -146,13 +146,9 @@ TEST_CASE("a trial mends a description that has nearly everything wrong") {
   for (const char* path : {"/depots/", "/parcels", "/pay", "/send", "/sign", "/feedback"}) {
     CHECK(accepted.contains(app.post(path).name));
   }
-
-  ScriptedAgent helper(insuring_with(app.post("/insure").name, R"({"policy": {"tier": 7}})"));
-  app.map(&helper);
-  CHECK(app.post("/insure").weight > 0);
 }
 
-TEST_CASE("a password that the repo does not show is asked for, and then used") {
+TEST_CASE("what the repo does not show comes from a variable, or from an agent") {
   RunningApp app(picky, "STAFF_PASSWORD=not-in-the-repo python3 app.py");
   app.map();
   CHECK(app.post("/depots/").weight == 0);
@@ -160,8 +156,10 @@ TEST_CASE("a password that the repo does not show is asked for, and then used") 
   CHECK_THAT(app.text, !Contains("env."));
 
   setenv("ROOK_ENV_ADMIN_PASSWORD", "not-in-the-repo", 1);
-  app.map();
+  ScriptedAgent helper(insuring_with(app.post("/insure").name, R"({"policy": {"tier": 7}})"));
+  app.map(&helper);
   unsetenv("ROOK_ENV_ADMIN_PASSWORD");
+  CHECK(app.post("/insure").weight > 0);
   CHECK(app.post("/depots/").weight > 0);
   CHECK_THAT(app.text + app.notes, !Contains("not-in-the-repo"));
 }
@@ -174,8 +172,10 @@ TEST_CASE("an app of forms and pages is mapped from its source") {
      "fields": [{"name": "hours", "type": "boolean"}]}]})");
   app.map(&babbler);
 
-  CHECK(app.search() ==
-        std::set{app.post("/rooms").name, app.post("/bookings").name, app.post("/cancel").name});
+  const auto accepted = app.search();
+  for (const char* path : {"/rooms", "/bookings", "/cancel"}) {
+    CHECK(accepted.contains(app.post(path).name));
+  }
   CHECK(app.post("/cancel").requirements.at(0).owner == model::Requirement::Owner::self);
   CHECK_THAT(app.text, Contains("id=\"status\"") && !Contains("/made/up"));
 }

@@ -77,7 +77,9 @@ bool Attempt::change_role() {
   const auto admitted = recruiter_.find_role(action_, answer_, test);
   if (!admitted) return false;
   if (std::ranges::count(action_.roles, admitted->role) == 0) action_.roles = {admitted->role};
-  script_.back().actor = actor_name(*ledger_.find_role(admitted->role), 0);
+  DraftAction as_admitted = action_;
+  as_admitted.roles = {admitted->role};
+  script_ = *lead_up_to(ledger_, as_admitted, without_last(script_), script_.back());
   answer_ = admitted->answer;
   return true;
 }

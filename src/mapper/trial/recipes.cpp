@@ -78,7 +78,8 @@ std::string choose_actor(Ledger& ledger, const model::DraftAction& action, const
     const std::string* entity = model::lookup(call.refs, requirement.name);
     const auto owner = entity != nullptr ? owner_in(script, *entity) : std::nullopt;
     const model::DraftRole* role = owner ? ledger.role_of(*owner) : nullptr;
-    if (role == nullptr || std::ranges::count(action.roles, role->name) == 0) continue;
+    // The admin who made a product is not the one to buy it.
+    if (role == nullptr || role->name != action.roles.front()) continue;
     return requirement.owner == Owner::other ? peer_of(ledger, owner).value_or(*owner) : *owner;
   }
   return actor_name(*ledger.find_role(action.roles.front()), 0);

@@ -84,6 +84,7 @@ std::optional<Complaint> read_choices(const std::string& sentence) {
   static const Pattern quoted(R"re('([^']+)'|"([^"]+)")re");
   static const Pattern bare(R"(([\w.+/-]+))");
   static const Pattern no_choice("(?i)^(or|and|the|allowed|values|more|less|greater|higher)$");
+  if (sentence.find("these formats") != std::string::npos) return std::nullopt;
   const std::string text = tail.replace(list.first(sentence).value_or(""), "");
   const bool is_quoted = quoted.occurs_in(text);
   Complaint complaint{.kind = Kind::choices};

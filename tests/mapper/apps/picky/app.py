@@ -136,7 +136,10 @@ class Handler(BaseHTTPRequestHandler):
 
     def respond(self):
         try:
-            status, body = 200, self.answer(self.rfile.read(int(self.headers["Content-Length"] or 0)))
+            status, body = (
+                200,
+                self.answer(self.rfile.read(int(self.headers["Content-Length"] or 0))),
+            )
         except Refusal as refusal:
             status, body = refusal.args
         except Exception:
