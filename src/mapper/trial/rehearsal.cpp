@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "trial/budget.h"
@@ -55,7 +53,7 @@ void look_for_reused_id(Ledger& ledger, const DraftAction& deletion, const Scrip
       std::ranges::none_of(ledger.action(maker->action).captures, is_from_reply)) {
     return;
   }
-  ledger.note(fmt::format("The app gives the id of a deleted {} to the next one.", deleted.type));
+  ledger.note("The app gives the ids of what was deleted to new things.");
   if (reader == ledger.draft.readers.end() || reader->request.ok.find("403") != std::string::npos) {
     return;
   }
