@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "descriptions.h"
 #include "model_file.h"
@@ -13,6 +14,10 @@
 
 namespace rook::pipeline {
 namespace {
+
+// For an app whose source does not say, or is not at hand.
+constexpr std::array usual_description_paths{"/openapi.json", "/openapi.yaml", "/swagger.json",
+                                             "/v3/api-docs", "/api/openapi.json"};
 
 // A model that makes nothing and signs nobody in has no map that rook's could clash with.
 bool maps_the_api(const model::Model& model) {
@@ -51,13 +56,22 @@ class UnderstandStep {
     }
     if (!starts_app) {
       open(model::load_draft(bare_model({})));
-      return {};
+      return study_.text_on_disk ? guess_again() : model::DraftApp();
     }
     const survey::Garage garage{
         .start = [this](const model::DraftApp& app) { return try_to_start(app); },
         .status_of = [this](const auto& path) { return fetch(*result_.app.target, path).status; },
         .notice = [this](const std::string& text) { study_.notice(text); }};
     return survey::prove_app(result_.survey, garage, study_.agent);
+  }
+
+  // The model that `rook init` wrote is about to be replaced, and must not lose its `app`.
+  model::DraftApp guess_again() const {
+    try {
+      return survey::guess_app(result_.survey);
+    } catch (const Error&) {
+      return {};
+    }
   }
 
   std::optional<Error> try_to_start(const model::DraftApp& app) {
@@ -78,6 +92,7 @@ class UnderstandStep {
     std::vector<std::string> places{study_.named_description, app.openapi};
     std::ranges::copy(survey.served_descriptions, std::back_inserter(places));
     std::ranges::copy(survey.description_files, std::back_inserter(places));
+    std::ranges::copy(usual_description_paths, std::back_inserter(places));
     result_.description =
         find_description(places, survey.repo, result_.app.target.get(), study_.face.listener);
     if (study_.existing != nullptr && maps_the_api(*study_.existing)) return;

@@ -4,10 +4,13 @@ import json
 import re
 import shutil
 import signal
+import socket
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from bank_project import wait_until
 from ruamel.yaml import YAML
 from terminal_session import in_terminal
 
@@ -113,6 +116,24 @@ def test_a_model_that_only_starts_the_app_is_completed(rook, model_file):
     write(model_file, own)
     assert_finds_the_double_refund(rook)
     assert keeps_every_line(own, model_file.read_text())
+
+
+def test_a_running_app_needs_no_repo(rook):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    app = subprocess.Popen([sys.executable, CAFE / "app.py"], env={"PORT": str(port)})
+    try:
+        wait_until(lambda: socket.socket().connect_ex(("127.0.0.1", port)) == 0)
+        result = rook(*RUN, "--auto", "--base-url", f"http://127.0.0.1:{port}")
+    finally:
+        app.kill()
+        app.wait()
+    # With no source there is no evidence for the rule that the app breaks.
+    assert result.returncode == 0, result.stdout + result.stderr
+    model = load(rook.folder / "rook/rook.yaml")
+    assert model["app"] == {"openapi": "/openapi.yaml"}
+    by_check = {rule["check"]: rule["status"] for rule in model["rules"]}
+    assert by_check["tab.refunded <= tab.paid"] == "proposed"
 
 
 def test_the_users_model_is_added_to_only_when_asked(rook, model_file):

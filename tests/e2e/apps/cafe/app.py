@@ -5,6 +5,7 @@ import os
 import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 tabs = []
 lock = threading.Lock()
@@ -19,8 +20,8 @@ def open_tab(body):
 
 def refund(tab, body):
     amount = body.get("amount")
-    if not isinstance(amount, int) or amount < 1:
-        return 422, {"error": "amount must be at least 1"}
+    if not isinstance(amount, int) or not 1 <= amount <= 50:
+        return 422, {"error": "amount must be from 1 to 50"}
     if amount > tab["paid"]:
         return 409, {"error": "the refund is more than was paid"}
     tab["refunded"] += amount
@@ -47,6 +48,8 @@ class Handler(BaseHTTPRequestHandler):
         with lock:
             status, reply = handle(self.command, self.path, body)
             content = json.dumps(reply).encode()
+        if self.path == "/openapi.yaml":
+            status, content = 200, Path(__file__).with_name("openapi.yaml").read_bytes()
         self.send_response(status)
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
