@@ -100,7 +100,8 @@ class Hearing {
 
   bool is_rare(const model::Rule& rule, const Case& heard) const {
     constexpr std::size_t one_in = 10;
-    return !rule.builtin && heard.sequences * one_in <= sequences_;
+    constexpr std::size_t few = 3;
+    return !rule.builtin && heard.sequences <= std::max(few, sequences_ / one_in);
   }
 
   // A short search that never got there would end as one that proves nothing.
