@@ -59,6 +59,16 @@ std::vector<Subject> subjects_of(const model::Action& action, const Knowledge& k
   return subjects;
 }
 
+// `POST /tabs/{id}/refunds` may be served by a function called `refunds` or `refund`.
+void add_last_word(std::vector<std::string>& names, const model::Request& request) {
+  const std::string& target = request.target.source();
+  const std::size_t slash = target.rfind('/');
+  if (request.method != "POST" || slash == std::string::npos || target.find('{') > slash) return;
+  const std::string word = target.substr(slash + 1);
+  names.push_back(word);
+  if (word.ends_with('s')) names.push_back(word.substr(0, word.size() - 1));
+}
+
 void describe_shape(Shape& shape, const Knowledge& knowledge) {
   const model::Reader* reader = knowledge.model.find_reader(shape.type);
   if (reader == nullptr || knowledge.description == nullptr) return;
@@ -150,6 +160,7 @@ Endpoint Knowledge::endpoint_of(const model::Request& request, const std::string
   const std::string& target = request.target.source();
   Endpoint endpoint{.place = fmt::format("{} {}", request.method, target)};
   std::vector<std::string> names{name};
+  add_last_word(names, request);
   if (description != nullptr) endpoint.operation = description->find(request.method, target);
   if (endpoint.operation != nullptr) {
     endpoint.place = fmt::format("{} {}", request.method, endpoint.operation->path);

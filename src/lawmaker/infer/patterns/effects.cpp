@@ -9,12 +9,22 @@ const Vocabulary movings("transfer move merge send combine consolidate give");
 const Vocabulary holdings("balance stock quantity on_hand points credits coins funds gold");
 const Vocabulary surcharges("fee commission exchange convert bonus interest tax");
 
+// A fee or a cap may apply so seldom that the traffic never shows it.
+bool may_adjust(const Handler& handler, const std::string& param) {
+  const auto adjusts = [&](const Statement* statement) {
+    const bool caps =
+        statement->names(key_of(param)) && has_any(statement->tokens, {"min", "max", "Min", "Max"});
+    return caps && guards_in(*statement, statement->line).empty();
+  };
+  return handler.find(surcharges) != nullptr || std::ranges::any_of(handler.own, adjusts);
+}
+
 // The line that adds to the field or takes from it, if the handler has no second way to set it.
 Grounds grounds_of(const Effect& effect, const Behaviour& behaviour) {
   const auto writers = behaviour.handler.writers_of(effect.field->key);
   const auto moved = std::ranges::count(behaviour.effects, effect.field, &Effect::field);
   Grounds grounds;
-  if (std::ssize(writers) > moved) return grounds;
+  if (std::ssize(writers) > moved || may_adjust(behaviour.handler, effect.param)) return grounds;
   for (const Statement* writer : writers) {
     const bool fits = effect.sign > 0 ? has_any(writer->tokens, {"+", "+=", "add"})
                                       : has_any(writer->tokens, {"-", "-=", "subtract"});
