@@ -51,7 +51,7 @@ Number Gauge::highest_accepted(const Script& script, const Param& param, const A
   const DraftAction& action = ledger_.action(script.back().action);
   for (const Complaint& complaint : complaints_about(action, refusal)) {
     if (!complaint.high) continue;
-    const Number stated = *complaint.high - (complaint.excludes_bound ? unit : 0);
+    Number stated = *complaint.high - (complaint.excludes_bound ? unit : 0);
     if (stated >= good && param.in_range(stated) && accepts(script, param.name, stated)) {
       return stated;
     }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace rook::mapper::trial {
 namespace {
@@ -12,8 +13,8 @@ using Owner = model::Requirement::Owner;
 // The latest entity of the type that the call does not bind yet.
 std::optional<std::string> spare_entity(const Script& script, const std::string& type,
                                         const model::Call& call) {
-  for (auto step = script.rbegin(); step != script.rend(); ++step) {
-    const std::string* name = model::lookup(step->captures, type);
+  for (const model::Call& step : std::views::reverse(script)) {
+    const std::string* name = model::lookup(step.captures, type);
     const auto binds_it = [&](const auto& ref) { return ref.second == *name; };
     if (name != nullptr && std::ranges::none_of(call.refs, binds_it)) return *name;
   }

@@ -21,7 +21,7 @@ bool is_possible_finding(const Ledger& ledger, const DraftAction& action,
                          const Standing& standing) {
   if (standing.witness || !standing.refusal || !standing.refusal->failed()) return false;
   if (standing.refusal->status() == 501) return false;
-  if (!standing.refusal->answered() && !(standing.crashed && !ledger.rig.loss())) return false;
+  if (!standing.refusal->answered() && (!standing.crashed || ledger.rig.loss())) return false;
   const std::string& method = action.request.method;
   if (method == "GET" || method == "DELETE") return true;
   const openapi::Description* description = ledger.bench.description;

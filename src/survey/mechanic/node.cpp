@@ -56,7 +56,7 @@ std::string command_for(const PackageJson& package, const std::string& name) {
   static const Pattern tool(R"(^(tsx|ts-node|json-server|fastify) [^;&|]*$)");
   const auto script = package.script(name);
   if (script.empty()) return "";
-  const auto tidied = on_own_port(without_watcher(script));
+  auto tidied = on_own_port(without_watcher(script));
   const bool has_hook = !package.script("pre" + name).empty();
   if (plain.occurs_in(tidied) && !has_hook) return tidied;
 

@@ -30,7 +30,7 @@ std::string in_project(const Plan& plan, const Steps& steps) {
 }
 
 std::string install_step(const Plan& plan) {
-  const auto install = plan.installs.empty() ? "" : plan.installs.front();
+  auto install = plan.installs.empty() ? "" : plan.installs.front();
   if (plan.packages.empty()) return install;
   Steps names;
   std::ranges::transform(plan.packages, std::back_inserter(names), quote);
@@ -52,7 +52,7 @@ Steps setup_steps(const Plan& plan) {
 std::string assignments(const Variables& variables) {
   Steps words;
   for (const auto& [name, value] : variables) {
-    words.push_back(name + "=" + value);
+    words.push_back(fmt::format("{}={}", name, value));
   }
   return join(words, " ");
 }

@@ -1,5 +1,7 @@
 #include "routes/routes.h"
 
+#include <algorithm>
+
 #include "reading/words.h"
 #include "rook/support/interrupt.h"
 
@@ -11,9 +13,10 @@ Excerpt RouteReading::handler(Span argument, Span otherwise) const {
   static const Pattern adapter(R"(\.(bind|as_view)$)");
   if (is_inline.occurs_in(code.shape(argument))) return {&code, otherwise};
   // In `authenticated(orders.create)` the handler comes last.
-  const auto names = name.find_all(code.shape(argument));
-  for (auto match = names.rbegin(); match != names.rend(); ++match) {
-    const auto found = codebase.find_definition(code, adapter.replace_all((*match)[0], ""));
+  auto names = name.find_all(code.shape(argument));
+  std::ranges::reverse(names);
+  for (const auto& match : names) {
+    const auto found = codebase.find_definition(code, adapter.replace_all(match[0], ""));
     if (found) return *found;
   }
   return {&code, otherwise};

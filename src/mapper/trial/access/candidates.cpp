@@ -1,5 +1,7 @@
 #include "trial/access/candidates.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "description/entrances.h"
@@ -194,7 +196,7 @@ std::vector<model::Named<std::string>> other_headers(Ledger& ledger, const Draft
   schemes.insert(schemes.end(), {"Bearer", "Token", "JWT"});
   names.insert(names.end(), {"Authorization", "X-Api-Key", "X-Auth-Token", "X-Access-Token"});
   for (const std::string& prefix : schemes) {
-    ways.push_back({{"Authorization", prefix + " " + token}});
+    ways.push_back({{"Authorization", fmt::format("{} {}", prefix, token)}});
   }
   for (const std::string& name : names) {
     ways.push_back({{name, token}});

@@ -39,6 +39,9 @@ bool is_furniture(const std::string& literal) {
   return word.occurs_in(literal);
 }
 
+const Pattern privileged("(?i)" + privilege);
+const Pattern address(R"(([\w.+-]+@[\w-]+(?:\.[\w-]+)*))");
+
 class Reader {
  public:
   void read(const SourceFile& file, int standing);
@@ -47,6 +50,8 @@ class Reader {
 
  private:
   void read_line(const std::string& line, bool is_code, Credential at);
+  void read_literals(const std::string& line, const Credential& at);
+  void read_prose(const std::string& line, const Credential& at);
   static void add(std::vector<Credential>& list, Credential at, const std::string& text, int bonus);
 
   Credentials found_;
@@ -61,22 +66,12 @@ void Reader::add(std::vector<Credential>& list, Credential at, const std::string
   if (at.score > same->score) *same = std::move(at);
 }
 
-void Reader::read_line(const std::string& line, bool is_code, Credential at) {
-  static const Pattern privileged("(?i)" + privilege);
+void Reader::read_literals(const std::string& line, const Credential& at) {
   static const Pattern about_password(R"((?i)pass(word|wd|phrase|code)?\b|password|pwd|hash\w*\()");
   static const Pattern about_key(R"((?i)(key|token|secret)s?\b|bearer)");
   static const Pattern about_account(R"((?i)user|mail|login|name|account)");
-  static const Pattern address(R"(([\w.+-]+@[\w-]+(?:\.[\w-]+)*))");
-  static const Pattern pair(R"(([\w.@-]+) ?[/:] ?([^\s/:`'"]{4,}))");
-  static const Pattern in_prose(R"((?i)password(?: is)?\W{1,6}([\w!@#$%^&*-]*[\w!]))");
-  static const Pattern after_bearer(R"(Bearer ([\w.-]{4,})["'`])");
-  const bool is_privileged = privileged.occurs_in(line);
   const bool has_password = about_password.occurs_in(line);
-  if (is_privileged) at.score += 4;
-
-  for (const std::string& text : address.all(line)) {
-    add(found_.accounts, at, text, privileged.occurs_in(text) ? 6 : 0);
-  }
+  const bool has_account = about_account.occurs_in(line);
   bool follows_account = false;
   for (const std::string& text : literals_in(line)) {
     const bool is_address = address.first(text) == text && text.find('.') != std::string::npos;
@@ -89,16 +84,16 @@ void Reader::read_line(const std::string& line, bool is_code, Credential at) {
     }
     if (!is_address && about_key.occurs_in(line)) add(found_.keys, at, text, 0);
     const bool sounds_privileged = privileged.occurs_in(text);
-    if (about_account.occurs_in(line) || sounds_privileged) {
-      add(found_.accounts, at, text,
-          (sounds_privileged ? 3 : -3) + (about_account.occurs_in(line) ? 1 : 0));
+    if (has_account || sounds_privileged) {
+      add(found_.accounts, at, text, (sounds_privileged ? 3 : -3) + static_cast<int>(has_account));
     }
     follows_account = is_address || (sounds_privileged && !follows_account);
   }
-  for (const std::string& key : after_bearer.all(line)) {
-    add(found_.keys, at, key, 1);
-  }
-  if (is_code) return;
+}
+
+void Reader::read_prose(const std::string& line, const Credential& at) {
+  static const Pattern pair(R"(([\w.@-]+) ?[/:] ?([^\s/:`'"]{4,}))");
+  static const Pattern in_prose(R"((?i)password(?: is)?\W{1,6}([\w!@#$%^&*-]*[\w!]))");
   for (const std::string& text : in_prose.all(line)) {
     if (text.size() > 3 && !literals_in('"' + text + '"').empty())
       add(found_.passwords, at, text, -1);
@@ -110,9 +105,22 @@ void Reader::read_line(const std::string& line, bool is_code, Credential at) {
   }
 }
 
+void Reader::read_line(const std::string& line, bool is_code, Credential at) {
+  static const Pattern after_bearer(R"(Bearer ([\w.-]{4,})["'`])");
+  if (privileged.occurs_in(line)) at.score += 4;
+
+  for (const std::string& text : address.all(line)) {
+    add(found_.accounts, at, text, privileged.occurs_in(text) ? 6 : 0);
+  }
+  read_literals(line, at);
+  for (const std::string& key : after_bearer.all(line)) {
+    add(found_.keys, at, key, 1);
+  }
+  if (!is_code) read_prose(line, at);
+}
+
 void Reader::read(const SourceFile& file, int standing) {
   static const Pattern worth_reading("(?i)pass|pwd|hash|key|token|secret|bearer|@|" + privilege);
-  static const Pattern privileged("(?i)" + privilege);
   static const Pattern prose(R"((?i)\.(md|rst|txt|adoc)$|readme|openapi|swagger)");
   static const Pattern ends_open(R"((?i)(pass|key|token).*(\(|,|default|=|\?\?|\|\|)\s*$)");
   constexpr std::size_t longest_line = 400;

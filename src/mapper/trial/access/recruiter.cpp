@@ -183,7 +183,7 @@ std::string Recruiter::free_name(const DraftRole& role) {
   };
   std::string name = snake_case(role.name);
   while (is_taken(name)) {
-    name = (role.shared ? "other_" : "signed_in_") + name;
+    name.insert(0, role.shared ? "other_" : "signed_in_");
   }
   return name;
 }

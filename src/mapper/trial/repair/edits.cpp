@@ -116,7 +116,7 @@ Edited with_constant(DraftAction action, const Field& field, const std::optional
   return action;
 }
 
-Edited with_shape(DraftAction action, const Field& field, const std::string& shape) {
+Edited with_shape(const DraftAction& action, const Field& field, const std::string& shape) {
   static const std::map<std::string, std::string> patterns{
       {"token", ""},
       {"code", "^[A-Z0-9]{8}$"},

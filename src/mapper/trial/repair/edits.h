@@ -14,7 +14,7 @@ using Edited = std::optional<model::DraftAction>;
 Edited with_constant(model::DraftAction action, const Field& field,
                      const std::optional<Value>& value);
 // `shape` is a type or a format, as in a Complaint; or "usual" for what its name suggests.
-Edited with_shape(model::DraftAction action, const Field& field, const std::string& shape);
+Edited with_shape(const model::DraftAction& action, const Field& field, const std::string& shape);
 Edited with_choices(model::DraftAction action, const Field& field, std::vector<Value> choices);
 Edited with_bounds(model::DraftAction action, const Field& field, const Complaint& bounds);
 Edited with_match(model::DraftAction action, const Field& field, const std::string& pattern);
