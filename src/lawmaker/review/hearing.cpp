@@ -101,6 +101,8 @@ class Hearing {
   bool is_rare(const model::Rule& rule, const Case& heard) const {
     constexpr std::size_t one_in = 10;
     constexpr std::size_t few = 3;
+    // Its own actions were favoured in the trial, and will not be in the search.
+    if (!heard.verdict->proposal.actions.empty()) return true;
     return !rule.builtin && heard.sequences <= std::max(few, sequences_ / one_in);
   }
 
