@@ -41,9 +41,9 @@ bool compare(Operation operation, const Value& left, const Value& right) {
   if (operation == Operation::not_equal) return left != right;
   const auto order = left.is_number() && right.is_number() ? left.as_number() <=> right.as_number()
                                                            : std::strong_ordering::equal;
-  if (operation == Operation::less) return order < 0;
-  if (operation == Operation::less_or_equal) return order <= 0;
-  return operation == Operation::greater ? order > 0 : order >= 0;
+  if (operation == Operation::less) return std::is_lt(order);
+  if (operation == Operation::less_or_equal) return std::is_lteq(order);
+  return operation == Operation::greater ? std::is_gt(order) : std::is_gteq(order);
 }
 
 class Refuter {

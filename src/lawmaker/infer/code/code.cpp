@@ -1,6 +1,7 @@
 #include "infer/code/code.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "rook/support/text.h"
 
@@ -45,12 +46,18 @@ void add_statement(const Statement& statement, const Statement& via, int first_l
   }
 }
 
+// A route's heading hands over its handler, decorators and middleware without calling them.
+bool is_invoked(Tokens tokens, std::size_t at, bool is_heading) {
+  if (at + 1 == tokens.size()) return is_heading;
+  return tokens[at + 1].is("(") || (is_heading && tokens[at + 1].is_any({",", ")", "]"}));
+}
+
 std::vector<Remark> remarks_around(const Listing& listing, int first_line, int last_line) {
   std::vector<Remark> remarks;
-  for (auto remark = listing.remarks.rbegin(); remark != listing.remarks.rend(); ++remark) {
-    if (remark->line > last_line || remark->line < first_line - 1) continue;
-    first_line = std::min(first_line, remark->line);
-    remarks.insert(remarks.begin(), *remark);
+  for (const Remark& remark : std::views::reverse(listing.remarks)) {
+    if (remark.line > last_line || remark.line < first_line - 1) continue;
+    first_line = std::min(first_line, remark.line);
+    remarks.insert(remarks.begin(), remark);
   }
   return remarks;
 }
@@ -124,20 +131,17 @@ std::vector<Code::Function> Code::callees(const Statement& statement, const List
   const std::string own_name = defined_name(statement);
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     if (!tokens[at].is_name() || tokens[at].text == own_name) continue;
-    const bool last = at + 1 == tokens.size();
-    // A route's heading hands over its handler, decorators and middleware without calling them.
-    const bool handed_over = is_heading && (last || tokens[at + 1].is_any({",", ")", "]"}));
-    if (!handed_over && (last || !tokens[at + 1].is("("))) continue;
+    if (!is_invoked(tokens, at, is_heading)) continue;
     const auto found = functions_.find(key_of(tokens[at].text));
     if (found == functions_.end()) continue;
 
     const bool is_method = at > 1 && tokens[at - 1].is(".");
     const Phrase receiver(is_method ? tokens[at - 2].text : "");
+    const bool on_self = !is_method || tokens[at - 2].is_any({"self", "this"});
     std::vector<Function> fitting;
     for (const Function& function : found->second) {
       if (!has_any(function.head->tokens, {tokens[at].text})) continue;
       const bool here = function.listing == &listing;
-      const bool on_self = !is_method || tokens[at - 2].is_any({"self", "this"});
       const bool fits = on_self ? here : Phrase(function.listing->file).mentions(receiver);
       const bool is_caller = function.head == statement.parent;
       if (!is_caller && (fits || found->second.size() == 1)) fitting.push_back(function);

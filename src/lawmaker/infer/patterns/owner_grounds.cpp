@@ -60,7 +60,7 @@ std::optional<Access> owner_in(const Guard& guard, const Parties& parties) {
   const auto is_caller = [&](Tokens side) {
     return !side.empty() && side[0].is_name() && phrase_of(side).has(parties.callers);
   };
-  const auto left =
+  auto left =
       is_list || !is_caller(guard.right) ? std::nullopt : sole_party(guard.left, false, parties);
   if (left && !Phrase(left->receiver).has(Vocabulary("user currentuser me session"))) return left;
   return is_caller(guard.left) ? sole_party(guard.right, is_list, parties) : std::nullopt;

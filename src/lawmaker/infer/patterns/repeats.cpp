@@ -32,7 +32,7 @@ std::optional<Number> times_permitted(const Phrase& words) {
 std::optional<Number> times_in(const Sentence& sentence, const Behaviour& behaviour) {
   const Phrase& words = sentence.words;
   if (words.has(occasions)) return std::nullopt;
-  if (const auto permitted = times_permitted(words)) return permitted;
+  if (auto permitted = times_permitted(words)) return permitted;
   if (!sentence.is_unconditional()) return std::nullopt;
   if (const auto limiting = read_limit(sentence)) {
     const Phrase unit = limiting->limit.from(1, 1);
