@@ -163,7 +163,7 @@ Grounds grounds_of(const Identity& identity, const Shape& shape, const Knowledge
       const auto is_named = [&](const Field& field) {
         return &field == topic ||
                (std::ranges::count(fields, &field) > 0) == words.mentions(field.words) ||
-               !(field.is_quantity() || field.kind == Field::Kind::list);
+               (!field.is_quantity() && field.kind != Field::Kind::list);
       };
       if (!words.has(summing) || !sentence->is_unconditional() || sentence->is_refusal()) continue;
       if (fields.size() == 2 && words.has(adjustments)) continue;
