@@ -122,6 +122,13 @@ TEST_CASE("a rule that seldom applies gets the shortest way there as a scenario"
         decltype(actions){"create_product", "buy", "ship", "refund", "refund", "refund"});
 }
 
+TEST_CASE("serializable gets a scenario with a group") {
+  const Courtroom room;
+  const auto verdicts = criticise({builtin("serializable")}, room.court);
+  REQUIRE(verdicts[0].proposal.scenarios.size() == 1);
+  CHECK(engine::has_step(verdicts[0].proposal.scenarios[0].steps, model::Step::Kind::parallel));
+}
+
 TEST_CASE("an agent's rule counts as cited only if its evidence bears on it, and it has no doubt") {
   const auto rule = [](const char* id, const char* words) {
     return fmt::format(R"({{"id": "{}", "text": "t", "kind": "state", "scope": ["order"],

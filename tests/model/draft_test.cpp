@@ -26,7 +26,7 @@ DraftRule no_server_error() {
 }
 
 std::string added(const std::string& text, const Draft& additions) {
-  const std::string result = add_to_model({"rook.yaml", text}, additions);
+  std::string result = add_to_model({"rook.yaml", text}, additions);
   CHECK_NOTHROW(parse_model({"rook.yaml", result}));
   return result;
 }

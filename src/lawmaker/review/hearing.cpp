@@ -103,7 +103,9 @@ class Hearing {
     constexpr std::size_t few = 3;
     // Its own actions were favoured in the trial, and will not be in the search.
     if (!heard.verdict->proposal.actions.empty()) return true;
-    return !rule.builtin && heard.sequences <= std::max(few, sequences_ / one_in);
+    // These need a group or a refusal, and were heard only once.
+    if (rule.builtin) return rule.builtin != model::Builtin::no_server_error;
+    return heard.sequences <= std::max(few, sequences_ / one_in);
   }
 
   // A short search that never got there would end as one that proves nothing.

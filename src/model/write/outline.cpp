@@ -171,7 +171,7 @@ Value value_of(const Step& step) {
   if (step.is_fault()) {
     return Value::Map{{"fault", step.kind == Step::Kind::retry ? "retry" : "restart"}};
   }
-  if (step.kind == Step::Kind::single) return value_of(step.calls.front());
+  if (step.calls.size() == 1) return value_of(step.calls.front());
   Value::List members;
   for (const Call& call : step.calls) {
     members.push_back(value_of(call));
