@@ -70,7 +70,8 @@ struct RunningApp {
     std::set<std::string> accepted;
     for (const auto& recording :
          search::record(context, target, {.seed = 1, .sequences = 15, .seconds = 60})) {
-      CHECK((recording.stop ? recording.stop->message : "") == "");
+      INFO((recording.stop ? recording.stop->message : ""));
+      CHECK_FALSE(recording.stop);
       for (const search::RecordedStep& step : recording.steps) {
         for (const model::Call& call : step.record.step.calls) {
           if (call.ok) accepted.insert(call.action);
