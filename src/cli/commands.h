@@ -1,32 +1,35 @@
 #pragma once
 
-#include <filesystem>
-#include <optional>
 #include <string>
+#include <vector>
 
-#include "rook/pipeline/options.h"
+#include "arguments.h"
 
-// One function for each command. Each returns its exit code, and throws Error for bad input.
+// One function, and one file, for each command. Its options are stored in `arguments`.
 namespace rook::cli {
 
-struct Arguments {
-  std::string program;
-  pipeline::ProjectOptions project;
-  pipeline::RunOptions run;
-  pipeline::InitOptions init;
-  pipeline::ReplayOptions replay;
-  bool ci = false;
-  std::optional<std::filesystem::path> report_dir;
-  std::string expression;
-  std::optional<std::filesystem::path> data;
-};
+Command run_command(Arguments& arguments);
+Command init_command(Arguments& arguments);
+Command list_command(Arguments& arguments);
+Command explain_command(Arguments& arguments);
+Command replay_command(Arguments& arguments);
+Command fix_command(Arguments& arguments);
+Command verify_command(Arguments& arguments);
+Command expect_command(Arguments& arguments);
+Command accept_command(Arguments& arguments);
+Command scan_command(Arguments& arguments);
+Command report_merge_command(Arguments& arguments);
+Command check_command(Arguments& arguments);
+Command eval_command(Arguments& arguments);
+Command serve_command(Arguments& arguments);
+Command served_run_command(Arguments& arguments);
+Command login_command(Arguments& arguments);
+Command logout_command(Arguments& arguments);
 
-int run_command(const Arguments& arguments);
-int init_command(const Arguments& arguments);
-int replay_command(const Arguments& arguments);
-int verify_command(const Arguments& arguments);
-int explain_command(const Arguments& arguments);
-int check_command(const Arguments& arguments);
-int eval_command(const Arguments& arguments);
+// In the order of the help.
+std::vector<Command> all_commands(Arguments& arguments);
+
+// Parses a command line and runs it. Throws Error and Interrupted.
+int run_words(const std::string& program, std::vector<std::string> words);
 
 }  // namespace rook::cli

@@ -11,6 +11,11 @@ namespace {
 
 constexpr std::size_t largest_data_file = 64 << 20;
 
+struct EvalArguments {
+  std::string expression;
+  std::optional<std::filesystem::path> data;
+};
+
 Value load_names(const std::filesystem::path& path) {
   const SourceFile file = read_source(path, largest_data_file);
   Value data = parse_json(file);
@@ -22,9 +27,7 @@ Value load_names(const std::filesystem::path& path) {
   return data;
 }
 
-}  // namespace
-
-int eval_command(const Arguments& arguments) {
+int evaluate(const EvalArguments& arguments) {
   const Value data = arguments.data ? load_names(*arguments.data) : Value(Value::Map{});
   expr::Scope scope;
   for (const auto& [name, value] : data.as_map()) {
@@ -37,6 +40,20 @@ int eval_command(const Arguments& arguments) {
     throw SourceError(source, {{source.position_at(error.offset()), error.what(), error.hint()}});
   }
   return 0;
+}
+
+}  // namespace
+
+Command eval_command(Arguments& /*arguments*/) {
+  const auto own = std::make_shared<EvalArguments>();
+  return {
+      .name = "eval",
+      .summary = "Evaluate an expression and print its value as JSON",
+      .footer = "Example:\n  rook eval 'order.refunded_total <= order.paid' --data order.json",
+      .options = {text_option("EXPR", "", "The expression", own->expression, Option::Use::required),
+                  text_option("--data", "FILE",
+                              "A JSON map whose keys become the expression's names", own->data)},
+      .run = [own] { return evaluate(*own); }};
 }
 
 }  // namespace rook::cli

@@ -42,6 +42,16 @@ std::optional<std::string> Questions::ask(const std::string& prompt) {
   return line;
 }
 
+bool Questions::ask_yes_or_no(const std::string& question, bool suggests_yes) {
+  while (const auto line = ask(question + (suggests_yes ? " [Y/n]" : " [y/N]"))) {
+    const std::string answer = lower_ascii(*line);
+    if (answer.empty()) return suggests_yes;
+    if (answer == "y" || answer == "yes") return true;
+    if (answer == "n" || answer == "no") return false;
+  }
+  return false;
+}
+
 bool Questions::allows_no_sandbox(const std::vector<std::string>& reasons) {
   const report::Style& style = terminal_.style();
   terminal_.say(style(Tone::warning, "\nThere is no sandbox here.") + "\n");
@@ -49,8 +59,11 @@ bool Questions::allows_no_sandbox(const std::vector<std::string>& reasons) {
     terminal_.say(fmt::format("  {}\n", style(Tone::plain, reason)));
   }
   terminal_.say("Without one, this repo's code can read your files and do all that you can.\n");
-  const std::string answer = lower_ascii(ask("Run it anyway? [y/N]").value_or(""));
-  return answer == "y" || answer == "yes";
+  return ask_yes_or_no("Run it anyway?", false);
+}
+
+bool Questions::confirms(const pipeline::Confirmation& confirmation) {
+  return ask_yes_or_no(confirmation.question, confirmation.suggests_yes);
 }
 
 std::string Questions::choose_agent(const std::vector<agent::Offer>& offers) {

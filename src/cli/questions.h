@@ -17,10 +17,12 @@ class Questions : public pipeline::User {
   bool allows_no_sandbox(const std::vector<std::string>& reasons) override;
   std::string choose_agent(const std::vector<agent::Offer>& offers) override;
   pipeline::RuleAnswer review(const pipeline::RuleQuestion& question) override;
+  bool confirms(const pipeline::Confirmation& confirmation) override;
 
  private:
   // Empty at the end of the input.
   std::optional<std::string> ask(const std::string& prompt);
+  bool ask_yes_or_no(const std::string& question, bool suggests_yes);
   model::DraftRule edit(model::DraftRule rule);
 
   Terminal& terminal_;

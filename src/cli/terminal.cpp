@@ -9,9 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "rook/report/json.h"
-#include "rook/report/understanding.h"
-#include "rook/support/files.h"
+#include "reports.h"
 #include "rook/support/process.h"
 #include "rook/support/text.h"
 
@@ -19,7 +17,6 @@ namespace rook::cli {
 namespace {
 
 using report::Tone;
-using Phase = pipeline::AppPreparing::Phase;
 
 constexpr std::string_view clear_line = "\r\x1b[K";
 
@@ -45,12 +42,6 @@ std::string as_word(const std::string& text) {
            std::string_view("_-./:").find(static_cast<char>(symbol)) != std::string_view::npos;
   };
   return !text.empty() && std::ranges::all_of(text, is_safe) ? text : shell_quote(text);
-}
-
-std::string first_line(const std::string& command) {
-  const auto end = command.find('\n');
-  const bool has_more = end != std::string::npos && end + 1 < command.size();
-  return shorten(command.substr(0, end) + (has_more ? " …" : ""), 100);
 }
 
 }  // namespace
@@ -80,7 +71,8 @@ void print_error(const Error& error) {
 Terminal::Terminal(const Arguments& arguments)
     : arguments_(arguments),
       is_live_(!arguments.ci && can_redraw()),
-      style_(arguments.ci ? report::Style() : report::Style::for_descriptor(STDOUT_FILENO)) {}
+      style_(arguments.ci ? report::Style() : report::Style::for_descriptor(STDOUT_FILENO)),
+      narrator_(style_, is_live_, invocation_of(arguments)) {}
 
 Terminal::~Terminal() {
   say("");
@@ -89,9 +81,7 @@ Terminal::~Terminal() {
 pipeline::Face Terminal::face() {
   const bool may_ask = !arguments_.ci && !arguments_.run.approves_by_itself &&
                        isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0;
-  const auto listener = [this](const pipeline::Event& event) {
-    std::visit([this](const auto& typed) { show(typed); }, event);
-  };
+  const auto listener = [this](const pipeline::Event& event) { show(narrator_.tell(event)); };
   return {listener, may_ask ? &questions_ : nullptr};
 }
 
@@ -112,92 +102,9 @@ void Terminal::set_status(const std::string& status) {
   has_status_ = true;
 }
 
-void Terminal::show(const pipeline::Working& event) {
-  set_status(event.text);
-}
-
-void Terminal::show(const pipeline::Scouted& event) {
-  say(report::render_survey(event.survey, style_) + "\n");
-}
-
-void Terminal::show(const pipeline::AppPreparing& event) {
-  if (event.phase == Phase::copying) {
-    set_status("Copying the repo to a workspace");
-    return;
-  }
-  const char* doing = event.phase == Phase::setting_up ? "Setting up" : "Starting";
-  say(fmt::format("{}: {}\n", doing, style_(Tone::faint, first_line(event.command))));
-}
-
-void Terminal::show(const pipeline::AppReady& event) {
-  const std::string sandbox = event.sandbox == app::Sandbox::Kind::none
-                                  ? style_(Tone::warning, "with no sandbox")
-                                  : fmt::format("in the {} sandbox", to_string(event.sandbox));
-  say(fmt::format("The app is ready at {} after {:.1f} s, {}\n", event.url, event.seconds,
-                  sandbox));
-}
-
-void Terminal::show(const pipeline::Mapped& event) {
-  say(report::render_mapping(event, style_) + "\n");
-}
-
-void Terminal::show(const pipeline::RulesHeard& event) {
-  say(report::render_objections(event.verdicts, style_));
-}
-
-void Terminal::show(const pipeline::RulesSaved& event) {
-  say(report::render_saved_rules(event, style_));
-}
-
-void Terminal::show(const pipeline::AgentUsed& event) {
-  say(fmt::format("Agent: {}. What was sent and received is in {}\n", printable(event.cost),
-                  printable(event.transcript.string())));
-}
-
-void Terminal::show(const pipeline::SearchStarted& event) {
-  say(fmt::format("Searching {} with seed {}, for up to {} or {:g} s\n",
-                  counted(event.rules, "rule"), event.seed,
-                  counted(static_cast<std::size_t>(event.sequences), "sequence"), event.seconds));
-}
-
-void Terminal::show(const pipeline::SearchProgress& event) {
-  constexpr double plain_period_seconds = 10;
-  const auto [sequences, requests, seconds] = event.effort;
-  const auto rate =
-      static_cast<std::size_t>(static_cast<double>(requests) / std::max(seconds, 0.001));
-  const std::string status =
-      fmt::format("{:.0f} s · {} · {} requests/s · {} holding, {} broken", seconds,
-                  counted(sequences, "sequence"), with_thousands(rate),
-                  counted(event.rules_holding, "rule"), event.rules_broken);
-  set_status(status);
-  if (is_live_ || seconds < last_plain_progress_ + plain_period_seconds) return;
-  last_plain_progress_ = seconds;
-  say(status + "\n");
-}
-
-void Terminal::show(const pipeline::Shrinking& event) {
-  const std::string status =
-      fmt::format("Shrinking a break of {}: {}", event.rule_id, counted(event.steps, "step"));
-  set_status(status);
-  if (!is_live_ && std::exchange(shrinking_rule_, event.rule_id) != event.rule_id) {
-    say(printable(status) + "\n");
-  }
-}
-
-void Terminal::show(const pipeline::Found& event) {
-  say(report::render_finding(event.finding, style_));
-}
-
-void Terminal::show(const pipeline::Replaying& event) {
-  set_status("Replaying " + event.stored.id);
-}
-
-void Terminal::show(const pipeline::Replayed& event) {
-  say(report::render_replay(event.stored, event.replay, style_) + "\n");
-}
-
-void Terminal::show(const pipeline::Notice& event) {
-  say(report::render_notice(event.text, style_));
+void Terminal::show(const report::Narration& narration) {
+  if (!narration.lines.empty()) say(narration.lines);
+  if (!narration.status.empty()) set_status(narration.status);
 }
 
 void Terminal::conclude(const pipeline::RunOutcome& outcome) {
@@ -209,18 +116,7 @@ void Terminal::conclude(const pipeline::RunOutcome& outcome) {
     write(stderr, report::render_problem(problem, error_style));
   }
   say(report::render_verdict(outcome, invocation_of(arguments_), style_));
-
-  if (!arguments_.ci && !arguments_.report_dir) return;
-  const auto folder = arguments_.report_dir.value_or(arguments_.project.repo / "rook/reports");
-  const auto file = (folder / "report.json").lexically_normal();
-  try {
-    write_file(file, report::render_json(outcome));
-    say(fmt::format("Report: {}\n", printable(file.string())));
-  } catch (const Error& error) {
-    // A broken rule's exit code wins over this too.
-    if (outcome.exit_code() != pipeline::ExitCode::broken) throw;
-    print_error(error);
-  }
+  write_reports(arguments_, outcome, *this);
 }
 
 }  // namespace rook::cli

@@ -74,6 +74,7 @@ void propose_model(Site& site, const model::Model* model, const RunOptions& opti
   survey::Survey survey = survey::scout(repo, study.agent);
   face.listener(Scouted{survey});
   Understanding understanding = understand(std::move(survey), study);
+  face.listener(StepStarted{Step::rules});
   settle_rules(understanding, study);
   if (agent && !agent->describe_cost().empty()) {
     face.listener(AgentUsed{agent->describe_cost(), transcript});

@@ -15,10 +15,12 @@ std::string_view to_string(RuleOutcome::Status status) {
   return names[static_cast<std::size_t>(status)];
 }
 
+bool RuleOutcome::fails_the_run() const {
+  return status == Status::broken && !(finding && finding->expected_because);
+}
+
 ExitCode RunOutcome::exit_code() const {
-  if (std::ranges::count(rules, RuleOutcome::Status::broken, &RuleOutcome::status) > 0) {
-    return ExitCode::broken;
-  }
+  if (std::ranges::any_of(rules, &RuleOutcome::fails_the_run)) return ExitCode::broken;
   return problems.empty() ? ExitCode::held : ExitCode::proves_nothing;
 }
 

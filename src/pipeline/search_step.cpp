@@ -44,6 +44,10 @@ SearchStep::SearchStep(Project& project, const SearchOptions& options, const Lis
   outcome_.workers =
       std::min(options.workers.value_or(search::default_workers()), search::max_workers);
 
+  outcome_.model_file = model.source.name;
+  outcome_.model_hash = model.hash;
+  outcome_.shard = options.shard;
+
   const auto [shard, shards] = options.shard;
   const std::int64_t sequences = options.sequences.value_or(model.search.sequences);
   settings_ = {.seed = shards == 1 ? outcome_.seed : hash_of(outcome_.seed, shard),
@@ -62,7 +66,7 @@ void SearchStep::choose_rules(const std::vector<std::string>& ids) {
   const model::Model& model = project_.model();
   check_rule_ids(model, ids);
   for (const model::Rule& rule : model.rules) {
-    outcome_.rules.push_back({.id = rule.id});
+    outcome_.rules.push_back({.id = rule.id, .text = rule.text, .position = rule.position});
     const bool is_wanted = ids.empty() || std::ranges::count(ids, rule.id) > 0;
     if (rule.status != RuleStatus::approved || !is_wanted) continue;
     if (rule.builtin == model::Builtin::durable && !project_.starts_app()) {
@@ -148,6 +152,7 @@ void SearchStep::search() {
       return project_.launcher()->start(cancel);
     };
   }
+  tell(StepStarted{Step::search});
   tell(SearchStarted{outcome_.seed, rules_.size(), settings_.sequences, settings_.seconds,
                      settings_.workers});
   engine::Context& context = project_.context();
@@ -175,6 +180,7 @@ void SearchStep::search() {
 
 search::Ruling SearchStep::judge(engine::Executor& executor, const search::Suspect& suspect) {
   const model::Rule& rule = *suspect.broken.rule;
+  tell(StepStarted{Step::shrink});
   evidence::Proof proof = evidence::prove(executor, suspect, [&](std::size_t steps) {
     tell(Shrinking{rule.id, steps});
   });

@@ -11,8 +11,10 @@ namespace rook {
 namespace {
 
 std::atomic<Clock::rep> first_signal_at = 0;
+std::atomic<bool> must_end = false;
 
-void on_signal(int /*signal*/) {
+void on_signal(int signal) {
+  if (signal != SIGINT) must_end = true;
   // `timeout` and some shells send one signal twice, to the process and to its group.
   constexpr Clock::duration echo = std::chrono::milliseconds(300);
   const auto now = Clock::now().time_since_epoch().count();
@@ -41,6 +43,12 @@ bool interrupted() {
 
 void throw_if_interrupted() {
   if (interrupted()) throw Interrupted{};
+}
+
+bool resume_after_interrupt() {
+  if (must_end) return false;
+  first_signal_at = 0;
+  return true;
 }
 
 void sleep_for(std::chrono::microseconds duration) {

@@ -13,6 +13,15 @@
 // What the pipeline tells whoever shows it. References last only as long as the call.
 namespace rook::pipeline {
 
+enum class Step : std::uint8_t { understand, rules, search, shrink, fix, ship };
+
+std::string_view to_string(Step step);
+
+// Steps come in order, but some are left out, and a search goes on after each shrinking.
+struct StepStarted {
+  Step step;
+};
+
 // What takes a while; the next event ends it.
 struct Working {
   std::string text;
@@ -86,13 +95,41 @@ struct Replayed {
   const evidence::Replay& replay;
 };
 
+struct Diagnosed {
+  const std::string& cx_id;
+  const repair::Diagnosis& diagnosis;
+  int round = 1;
+};
+
+struct PatchProposed {
+  const std::string& cx_id;
+  const std::string& diff;
+  int round = 1;
+};
+
+// By the engine's limits on what a patch may touch, or by the Fix Reviewer.
+struct PatchRefused {
+  const std::string& cx_id;
+  const std::vector<std::string>& reasons;
+};
+
+struct Checked {
+  const std::string& cx_id;
+  const repair::Check& check;
+};
+
+struct FixEnded {
+  const Fix& fix;
+};
+
 struct Notice {
   std::string text;
 };
 
-using Event = std::variant<Working, Scouted, AppPreparing, AppReady, Mapped, RulesHeard, RulesSaved,
-                           AgentUsed, SearchStarted, SearchProgress, Shrinking, Found, Replaying,
-                           Replayed, Notice>;
+using Event =
+    std::variant<StepStarted, Working, Scouted, AppPreparing, AppReady, Mapped, RulesHeard,
+                 RulesSaved, AgentUsed, SearchStarted, SearchProgress, Shrinking, Found, Replaying,
+                 Replayed, Diagnosed, PatchProposed, PatchRefused, Checked, FixEnded, Notice>;
 
 // Always called on the thread that started the command.
 using Listener = std::function<void(const Event&)>;

@@ -34,8 +34,16 @@ struct SearchOptions {
   search::Guidance guidance;
 };
 
+struct FixOptions {
+  bool stops_at_diagnosis = false;
+  std::optional<std::filesystem::path> patch;  // To check, in place of an agent's.
+  bool allows_untested = false;                // Ship although the project's tests could not run.
+  bool opens_pull_request = false;
+};
+
 struct RunOptions {
   SearchOptions search;
+  FixOptions fix;
   bool propose = false;  // Even if the model has approved rules.
   bool approves_by_itself = false;
   std::optional<std::string> agent;

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "rook/evidence/replay.h"
+#include "rook/pipeline/fix.h"
+#include "rook/pipeline/options.h"
 
 // What the pipeline's commands end with. All text in it is free of secrets.
 namespace rook::pipeline {
@@ -33,6 +35,8 @@ struct Finding {
   search::Effort found_after;
   double minimal_after_seconds = 0;
   std::optional<RegressionTest> test;
+  std::optional<std::string> expected_because;  // Set if the user has marked it as intended.
+  std::optional<Fix> fix;
 };
 
 // A reason why a run proves nothing.
@@ -56,6 +60,11 @@ struct RuleOutcome {
   Status status = Status::skipped;
   std::size_t checks = 0;
   std::optional<Finding> finding;
+  std::string text;
+  Position position;  // In the model.
+
+  // Broken, and not as the user expects.
+  bool fails_the_run() const;
 };
 
 std::string_view to_string(RuleOutcome::Status status);
@@ -72,6 +81,9 @@ struct RunOutcome {
   std::vector<std::string> skipped_fields;
   std::vector<std::string> notices;
   std::vector<Problem> problems;
+  std::filesystem::path model_file;
+  std::string model_hash;
+  Shard shard;
 
   ExitCode exit_code() const;
 };

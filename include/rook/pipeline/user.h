@@ -32,6 +32,16 @@ struct RuleAnswer {
   model::DraftRule edited;
 };
 
+// A question of yes or no, about what the events just before it have shown.
+struct Confirmation {
+  enum class Kind : std::uint8_t { diagnosis, fix, untested_fix, pull_request };
+
+  Kind kind;
+  std::string cx_id;
+  std::string question;  // A whole sentence.
+  bool suggests_yes = false;
+};
+
 // Each of these may throw Interrupted.
 class User {
  public:
@@ -42,6 +52,7 @@ class User {
   // The name of one of them, or "none".
   virtual std::string choose_agent(const std::vector<agent::Offer>& offers) = 0;
   virtual RuleAnswer review(const RuleQuestion& question) = 0;
+  virtual bool confirms(const Confirmation& confirmation) = 0;
 };
 
 struct Face {

@@ -18,6 +18,8 @@ struct Interrupted {};
 void catch_interrupts();
 bool interrupted();
 void throw_if_interrupted();
+// Lets work go on after Ctrl-C. After SIGTERM or SIGHUP the flag stays set, and it returns false.
+bool resume_after_interrupt();
 // Throws Interrupted within a few milliseconds of a signal.
 void sleep_for(std::chrono::microseconds duration);
 

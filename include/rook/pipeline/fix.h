@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rook/repair/check.h"
+#include "rook/repair/diagnosis.h"
+#include "rook/ship/ship.h"
+
+namespace rook::pipeline {
+
+// How far the fixing of one finding came. Nothing in it is secret.
+struct Fix {
+  enum class Verdict : std::uint8_t { not_tried, verified, not_verified, could_not_tell };
+
+  std::string cx_id;
+  Verdict verdict = Verdict::not_tried;
+  // Why it is not verified or, if it is, why it did not get as far as was asked; and what to do.
+  std::string reason;
+  std::string hint;
+  int rounds = 0;
+
+  // These are of the last round.
+  repair::Diagnosis diagnosis;
+  std::string diff;
+  std::vector<repair::Check> checks;    // None, or all four.
+  std::vector<std::string> open_rules;  // Other rules, broken with the patch and without it.
+
+  std::optional<std::filesystem::path> patch_file;  // Of a patch that failed no check.
+  std::optional<ship::Shipment> shipment;
+};
+
+std::string_view to_string(Fix::Verdict verdict);
+
+}  // namespace rook::pipeline

@@ -1,0 +1,9 @@
+#include "commands.h"
+
+namespace rook::cli {
+
+Command list_command(Arguments& /*arguments*/) {
+  return {.name = "list"};
+}
+
+}  // namespace rook::cli

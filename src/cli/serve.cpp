@@ -1,0 +1,9 @@
+#include "commands.h"
+
+namespace rook::cli {
+
+Command serve_command(Arguments& /*arguments*/) {
+  return {.name = "serve"};
+}
+
+}  // namespace rook::cli

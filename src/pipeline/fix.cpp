@@ -1,0 +1,12 @@
+#include "rook/pipeline/fix.h"
+
+#include <array>
+
+namespace rook::pipeline {
+
+std::string_view to_string(Fix::Verdict verdict) {
+  constexpr std::array names{"not_tried", "verified", "not_verified", "could_not_tell"};
+  return names[static_cast<std::size_t>(verdict)];
+}
+
+}  // namespace rook::pipeline

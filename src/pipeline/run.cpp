@@ -1,0 +1,32 @@
+#include "model_file.h"
+#include "onboarding.h"
+#include "rook/model/load.h"
+#include "rook/pipeline/pipeline.h"
+#include "search_step.h"
+
+namespace rook::pipeline {
+
+RunOutcome run(const ProjectOptions& project_options, const RunOptions& options, const Face& face) {
+  // A slip in the agent's name is told even if no agent is needed.
+  if (options.agent) agent::chosen_name(options.agent, app::rook_home());
+  Site site(project_options, face.user);
+  face.listener(StepStarted{Step::understand});
+  std::optional<model::Model> model;
+  if (const auto file = find_model_file(project_options)) {
+    model = model::load_model(*file, model::Actions::optional);
+  }
+  if (const model::Model* found = model ? &*model : nullptr; needs_proposals(found, options)) {
+    try {
+      propose_model(site, found, options, face);
+    } catch (const SourceError&) {
+      throw;
+    } catch (const Error& error) {
+      return {.problems = {{error.what(), error.hint()}}};
+    }
+    model = load_project_model(project_options);
+  }
+  Project project(site, std::move(*model));
+  return SearchStep(project, options.search, face.listener).run(false);
+}
+
+}  // namespace rook::pipeline

@@ -1,0 +1,1 @@
+#include "rook/ship/ship.h"
