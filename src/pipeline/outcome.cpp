@@ -10,6 +10,11 @@ ExitCode worst_of(ExitCode one, ExitCode other) {
   return std::max(one, other);
 }
 
+bool ActionOutcome::is_never_accepted() const {
+  constexpr std::size_t enough_to_tell = 20;
+  return accepted == 0 && sent() >= enough_to_tell && !expects_refusal;
+}
+
 std::string_view to_string(RuleOutcome::Status status) {
   constexpr std::array names{"held", "broken", "error", "unchecked", "skipped"};
   return names[static_cast<std::size_t>(status)];
@@ -20,6 +25,7 @@ bool RuleOutcome::fails_the_run() const {
 }
 
 ExitCode RunOutcome::exit_code() const {
+  if (command_exit_code) return *command_exit_code;
   if (std::ranges::any_of(rules, &RuleOutcome::fails_the_run)) return ExitCode::broken;
   return problems.empty() ? ExitCode::held : ExitCode::proves_nothing;
 }

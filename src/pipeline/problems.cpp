@@ -65,10 +65,7 @@ std::optional<Problem> rule_problem(const search::RuleTally& tally,
 }
 
 std::optional<Problem> action_problem(const search::ActionTally& tally, const Secrets& secrets) {
-  constexpr std::size_t enough_to_tell = 20;
-  if (tally.accepted > 0 || tally.sent() < enough_to_tell || tally.action->expect_refused) {
-    return std::nullopt;
-  }
+  if (!outcome_of(tally).is_never_accepted()) return std::nullopt;
   const engine::Exchange& example = *tally.example;
   std::string said = shorten(to_valid_utf8(secrets.redact(example.reply)), 200);
   return Problem{
@@ -96,13 +93,22 @@ RuleOutcome::Status status_of(const search::RuleTally& tally) {
   return tally.checks > 0 ? Status::held : Status::unchecked;
 }
 
+ActionOutcome outcome_of(const search::ActionTally& tally) {
+  return {tally.action->name, tally.accepted, tally.refused, tally.failed,
+          tally.action->expect_refused};
+}
+
 std::vector<Problem> find_problems(const search::Result& result, const engine::Context& context) {
   std::vector<Problem> problems;
-  const auto add = [&](std::optional<Problem> problem) {
-    if (problem) problems.push_back(std::move(*problem));
+  const auto add = [&](Problem::Kind kind, const std::string& subject,
+                       std::optional<Problem> problem) {
+    if (!problem) return;
+    problem->kind = kind;
+    problem->subject = subject;
+    problems.push_back(std::move(*problem));
   };
   if (result.interrupted) problems.push_back({"the run was interrupted"});
-  if (result.crash) add(crash_problem(*result.crash, context.secrets));
+  if (result.crash) problems.push_back(crash_problem(*result.crash, context.secrets));
   if (result.failure) problems.push_back({result.failure->what(), result.failure->hint()});
   if (result.inconclusive * 2 > result.effort.sequences && !result.crash) {
     const Error& example = *result.inconclusive_example;
@@ -114,14 +120,15 @@ std::vector<Problem> find_problems(const search::Result& result, const engine::C
   // What follows from those is left unsaid, so that the cause stands out.
   const bool has_cause = !problems.empty();
   for (const search::RuleTally& tally : result.rules) {
-    add(rule_problem(tally, context));
+    add(Problem::Kind::rule_error, tally.rule->id, rule_problem(tally, context));
     if (has_cause || status_of(tally) != RuleOutcome::Status::unchecked) continue;
-    problems.push_back({fmt::format("rule '{}' was never checked", tally.rule->id),
-                        why_unchecked(*tally.rule, context.model())});
+    add(Problem::Kind::rule_unchecked, tally.rule->id,
+        Problem{fmt::format("rule '{}' was never checked", tally.rule->id),
+                why_unchecked(*tally.rule, context.model())});
   }
   if (has_cause) return problems;
   for (const search::ActionTally& tally : result.actions) {
-    add(action_problem(tally, context.secrets));
+    add(Problem::Kind::never_accepted, tally.action->name, action_problem(tally, context.secrets));
   }
   return problems;
 }

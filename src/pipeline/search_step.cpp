@@ -56,7 +56,7 @@ SearchStep::SearchStep(Project& project, const SearchOptions& options, const Lis
                .workers = outcome_.workers,
                .guidance = options.guidance};
   for (const model::Action& action : model.actions) {
-    outcome_.actions.push_back({.name = action.name});
+    outcome_.actions.push_back({.name = action.name, .expects_refusal = action.expect_refused});
   }
   choose_rules(options.rule_ids);
   choose_starting_points();
@@ -170,7 +170,7 @@ void SearchStep::search() {
   outcome_.problems = find_problems(result, context);
   outcome_.actions.clear();
   for (const search::ActionTally& tally : result.actions) {
-    outcome_.actions.push_back({tally.action->name, tally.accepted, tally.refused, tally.failed});
+    outcome_.actions.push_back(pipeline::outcome_of(tally));
   }
   for (const search::RuleTally& tally : result.rules) {
     outcome_of(*tally.rule).status = status_of(tally);

@@ -41,9 +41,14 @@ struct Finding {
 
 // A reason why a run proves nothing.
 struct Problem {
+  // All but `other` are about one rule or action, and another shard's search may settle them.
+  enum class Kind : std::uint8_t { other, rule_error, rule_unchecked, never_accepted };
+
   std::string message;
   std::string hint;
   std::optional<evidence::Counterexample> steps;  // What led to it.
+  Kind kind = Kind::other;
+  std::string subject;  // The rule's id, or the action's name.
 };
 
 struct ActionOutcome {
@@ -51,6 +56,11 @@ struct ActionOutcome {
   std::size_t accepted = 0;
   std::size_t refused = 0;
   std::size_t failed = 0;
+  bool expects_refusal = false;
+
+  std::size_t sent() const { return accepted + refused + failed; }
+  // Sent often enough to tell that its request is wrong.
+  bool is_never_accepted() const;
 };
 
 struct RuleOutcome {
@@ -84,6 +94,8 @@ struct RunOutcome {
   std::filesystem::path model_file;
   std::string model_hash;
   Shard shard;
+  // Set by a command whose exit code does not follow from the rules, such as `rook fix`.
+  std::optional<ExitCode> command_exit_code;
 
   ExitCode exit_code() const;
 };
