@@ -1,12 +1,11 @@
 #include "ignore_rules.h"
 
-#include <fmt/format.h>
 #include <git2/sys/repository.h>
 #include <unistd.h>
 
 #include <system_error>
 
-#include "rook/support/error.h"
+#include "library.h"
 #include "rook/support/files.h"
 
 namespace rook::git {
@@ -14,14 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void check(int status, const fs::path& top) {
-  if (status >= 0) return;
-  const git_error* error = git_error_last();
-  throw Error(fmt::format("cannot read the ignore rules of {}: {}", top.string(),
-                          error != nullptr ? error->message : "libgit2 failed"));
-}
+constexpr std::string_view reading_rules = "read git's ignore rules";
 
-// Null for another owner's repository, a SHA-256 one, or none at all.
+// Null for a SHA-256 repository, or none at all.
 git_repository* open_repository(const fs::path& top) {
   git_repository* repository = nullptr;
   if (git_repository_open_ext(&repository, top.c_str(), GIT_REPOSITORY_OPEN_NO_SEARCH, nullptr) <
@@ -38,27 +32,26 @@ git_repository* open_repository(const fs::path& top) {
 // Lets a repository that exists only in memory read the ignore files under `top`.
 void lay_over(git_repository* repository, const fs::path& top) {
   git_config* config = nullptr;
-  if (git_config_open_default(&config) < 0) check(git_config_new(&config), top);
+  if (git_config_open_default(&config) < 0) check(git_config_new(&config), reading_rules);
   git_repository_set_config(repository, config);
   git_config_free(config);
-  check(git_repository_set_workdir(repository, top.c_str(), 0), top);
+  check(git_repository_set_workdir(repository, top.c_str(), 0), reading_rules);
 
   const fs::path excludes = top / ".git/info/exclude";
   std::error_code ignored;
   if (!fs::is_regular_file(excludes, ignored) || access(excludes.c_str(), R_OK) != 0) return;
-  check(git_ignore_add_rule(repository, read_file(excludes).c_str()), top);
+  check(git_ignore_add_rule(repository, read_file(excludes).c_str()), reading_rules);
 }
 
 }  // namespace
 
 IgnoreRules::IgnoreRules(const fs::path& top) : repository_(nullptr, git_repository_free) {
-  static const int library_status = git_libgit2_init();
-  check(library_status, top);
+  start_library();
   repository_.reset(open_repository(top));
   if (repository_) return;
 
   git_repository* in_memory = nullptr;
-  check(git_repository_new(&in_memory), top);
+  check(git_repository_new(&in_memory), reading_rules);
   repository_.reset(in_memory);
   lay_over(in_memory, top);
 }

@@ -20,9 +20,7 @@ class IgnoreRules {
   std::vector<std::filesystem::path> tracked_files() const;
 
  private:
-  using Repository = std::unique_ptr<git_repository, decltype(&git_repository_free)>;
-
-  Repository repository_;
+  std::unique_ptr<git_repository, decltype(&git_repository_free)> repository_;
 };
 
 }  // namespace rook::git
