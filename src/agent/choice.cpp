@@ -99,6 +99,11 @@ std::vector<Offer> find_agents(const fs::path& home, const fs::path& repo) {
 }
 
 std::unique_ptr<Agent> open_agent(const std::string& name, Surroundings surroundings) {
+  return open_agent(name, std::move(surroundings), {});
+}
+
+std::unique_ptr<Agent> open_agent(const std::string& name, Surroundings surroundings,
+                                  FileView view) {
   if (name == "none") return nullptr;
   const Name parsed = parse_name(name, "the choice of agent");
   const Config config = read_config(surroundings.home);
@@ -112,7 +117,8 @@ std::unique_ptr<Agent> open_agent(const std::string& name, Surroundings surround
         "The agent {} cannot be used: {} rook goes on without an agent.", label, with_hint(error)));
     return nullptr;
   }
-  return make_agent(label, std::move(backend), config.limits, std::move(surroundings));
+  return make_agent(label, std::move(backend), config.limits, std::move(surroundings),
+                    std::move(view));
 }
 
 }  // namespace rook::agent

@@ -13,10 +13,11 @@ constexpr int max_unanswered_in_a_row = 5;
 class ModelAgent : public Agent {
  public:
   ModelAgent(std::string name, std::unique_ptr<Backend> backend, const Limits& limits,
-             Surroundings surroundings)
+             Surroundings surroundings, FileView view)
       : name_(std::move(name)),
         limits_(limits),
         surroundings_(std::move(surroundings)),
+        view_(std::move(view)),
         masker_(surroundings_.secrets, surroundings_.repo) {
     masker_.add(backend->api_key());
     courier_.emplace(std::move(backend), limits_, masker_, surroundings_.transcript);
@@ -55,7 +56,7 @@ class ModelAgent : public Agent {
     try {
       if (!files_) {
         files_.emplace(surroundings_.repo,
-                       std::vector{surroundings_.home, surroundings_.transcript}, masker_);
+                       std::vector{surroundings_.home, surroundings_.transcript}, masker_, view_);
       }
       return hold_dialogue(question, {*courier_, *files_, masker_, limits_, surroundings_.notice});
     } catch (const Error& error) {
@@ -83,6 +84,7 @@ class ModelAgent : public Agent {
   std::string name_;
   Limits limits_;
   Surroundings surroundings_;
+  FileView view_;
   Masker masker_;
   std::optional<Courier> courier_;
   std::optional<RepoFiles> files_;
@@ -97,8 +99,9 @@ class ModelAgent : public Agent {
 }  // namespace
 
 std::unique_ptr<Agent> make_agent(const std::string& name, std::unique_ptr<Backend> backend,
-                                  const Limits& limits, Surroundings surroundings) {
-  return std::make_unique<ModelAgent>(name, std::move(backend), limits, std::move(surroundings));
+                                  const Limits& limits, Surroundings surroundings, FileView view) {
+  return std::make_unique<ModelAgent>(name, std::move(backend), limits, std::move(surroundings),
+                                      std::move(view));
 }
 
 std::string with_hint(const Error& error) {

@@ -93,6 +93,26 @@ void make_folders_writable(const fs::path& folder) {
   }
 }
 
+Error cannot_write(const fs::path& path) {
+  return Error(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
+}
+
+Descriptor open_parent(const fs::path& root, const fs::path& relative) {
+  if (relative.is_absolute() || std::ranges::count(relative, fs::path("..")) > 0) {
+    throw Error(
+        fmt::format("cannot write {}: it is outside the workspace", (root / relative).string()));
+  }
+  constexpr int as_folder = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
+  Descriptor folder(::open(root.c_str(), as_folder));
+  for (const auto& name : relative.parent_path()) {
+    ::unlinkat(folder.get(), name.c_str(), 0);  // Leaves a real folder alone.
+    ::mkdirat(folder.get(), name.c_str(), 0777);
+    folder = Descriptor(::openat(folder.get(), name.c_str(), as_folder));
+    if (!folder) throw cannot_write(root / relative);
+  }
+  return folder;
+}
+
 }  // namespace
 
 bool is_within(const fs::path& path, const fs::path& folder) {
@@ -104,31 +124,36 @@ void copy_repo(const fs::path& repo, const fs::path& copy, const std::vector<fs:
   RepoCopier{repo, copy, left_out}.copy_children(repo, copy);
 }
 
-void write_beneath(const fs::path& root, const fs::path& relative, std::string_view content) {
-  const auto cannot_write = [&](std::string_view cause) {
-    return Error(fmt::format("cannot write {}: {}", (root / relative).string(), cause));
-  };
-  if (relative.is_absolute() || std::ranges::count(relative, fs::path("..")) > 0) {
-    throw cannot_write("it is outside the workspace");
-  }
-  constexpr int as_folder = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
-  Descriptor folder(::open(root.c_str(), as_folder));
-  for (const auto& name : relative.parent_path()) {
-    ::unlinkat(folder.get(), name.c_str(), 0);  // Leaves a real folder alone.
-    ::mkdirat(folder.get(), name.c_str(), 0777);
-    folder = Descriptor(::openat(folder.get(), name.c_str(), as_folder));
-    if (!folder) throw cannot_write(std::strerror(errno));
-  }
+void write_beneath(const fs::path& root, const fs::path& relative, std::string_view content,
+                   bool is_executable) {
+  const Descriptor folder = open_parent(root, relative);
   const auto name = relative.filename();
   ::unlinkat(folder.get(), name.c_str(), 0);
-  const Descriptor file(
-      ::openat(folder.get(), name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  if (!file) throw cannot_write(std::strerror(errno));
+  const Descriptor file(::openat(folder.get(), name.c_str(),
+                                 O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                                 is_executable ? 0777 : 0666));
+  if (!file) throw cannot_write(root / relative);
   while (!content.empty()) {
     const auto written = ::write(file.get(), content.data(), content.size());
-    if (written < 0) throw cannot_write(std::strerror(errno));
+    if (written < 0) throw cannot_write(root / relative);
     content.remove_prefix(static_cast<std::size_t>(written));
   }
+}
+
+void link_beneath(const fs::path& root, const fs::path& relative, const fs::path& target) {
+  const Descriptor folder = open_parent(root, relative);
+  const auto name = relative.filename();
+  ::unlinkat(folder.get(), name.c_str(), 0);
+  if (::symlinkat(target.c_str(), folder.get(), name.c_str()) != 0) {
+    throw cannot_write(root / relative);
+  }
+}
+
+void remove_beneath(const fs::path& root, const fs::path& relative) {
+  std::error_code ignored;
+  if (!fs::exists(fs::symlink_status(root / relative, ignored))) return;
+  open_parent(root, relative);
+  if (!remove_tree(root / relative)) throw cannot_write(root / relative);
 }
 
 bool remove_tree(const fs::path& folder) {

@@ -14,10 +14,13 @@ bool is_within(const std::filesystem::path& path, const std::filesystem::path& f
 void copy_repo(const std::filesystem::path& repo, const std::filesystem::path& copy,
                const std::vector<std::filesystem::path>& left_out);
 
-// Writes `root`/`relative` and follows no link below `root`, even one that is made meanwhile: it
-// replaces what is in the way. Throws Error.
+// These change `root`/`relative` and follow no link below `root`: they replace what is in the way.
+// The first two are safe even from a link that is made meanwhile. They throw Error.
 void write_beneath(const std::filesystem::path& root, const std::filesystem::path& relative,
-                   std::string_view content);
+                   std::string_view content, bool is_executable = false);
+void link_beneath(const std::filesystem::path& root, const std::filesystem::path& relative,
+                  const std::filesystem::path& target);
+void remove_beneath(const std::filesystem::path& root, const std::filesystem::path& relative);
 
 // Removes read-only folders too. Returns whether nothing is left.
 bool remove_tree(const std::filesystem::path& folder);

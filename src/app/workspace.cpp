@@ -154,8 +154,17 @@ fs::path Workspace::sandbox_folder() const {
   return run_folder() / "sandbox";
 }
 
-void Workspace::write(const fs::path& relative, std::string_view content) const {
-  write_beneath(root(), relative, content);
+void Workspace::write(const fs::path& relative, std::string_view content,
+                      bool is_executable) const {
+  write_beneath(root(), relative, content, is_executable);
+}
+
+void Workspace::link(const fs::path& relative, const fs::path& target) const {
+  link_beneath(root(), relative, target);
+}
+
+void Workspace::remove(const fs::path& relative) const {
+  remove_beneath(root(), relative);
 }
 
 }  // namespace rook::app

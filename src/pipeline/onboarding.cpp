@@ -1,30 +1,15 @@
 #include "onboarding.h"
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 
+#include "agents.h"
 #include "model_file.h"
-#include "rook/support/random.h"
 #include "rook/survey/mechanic.h"
 #include "rules_step.h"
 #include "starter.h"
 
 namespace rook::pipeline {
 namespace {
-
-std::string choose_agent(const RunOptions& options, const std::filesystem::path& repo, User* user) {
-  if (auto name = agent::chosen_name(options.agent, app::rook_home())) return *name;
-  if (user == nullptr) return "none";
-  const auto offers = agent::find_agents(app::rook_home(), repo);
-  return offers.empty() ? "none" : user->choose_agent(offers);
-}
-
-// Outside the workspace, which the app can write to and which is soon removed.
-std::filesystem::path new_transcript_folder() {
-  return app::rook_home() / "transcripts" /
-         fmt::format("{:%Y%m%d-%H%M%S}-{:04x}", fmt::gmtime(std::time(nullptr)),
-                     unpredictable_seed() & 0xffff);
-}
 
 // It comes before anything is run or sent, but after what is plainly wrong with the repo.
 [[noreturn]] void refuse_without_approver(const Site& site, const model::Model* model) {
@@ -64,10 +49,7 @@ void propose_model(Site& site, const model::Model* model, const RunOptions& opti
   }
 
   const std::filesystem::path& repo = site.options().repo;
-  const auto transcript = new_transcript_folder();
-  const auto notice = [&](const std::string& text) { study.notice(text); };
-  const auto agent = agent::open_agent(choose_agent(options, repo, face.user),
-                                       {repo, app::rook_home(), transcript, secrets, notice});
+  const HiredAgent agent(site, options, secrets, face.listener);
   study.agent = agent.get();
 
   face.listener(Working{"Reading the repo"});
@@ -76,9 +58,7 @@ void propose_model(Site& site, const model::Model* model, const RunOptions& opti
   Understanding understanding = understand(std::move(survey), study);
   face.listener(StepStarted{Step::rules});
   settle_rules(understanding, study);
-  if (agent && !agent->describe_cost().empty()) {
-    face.listener(AgentUsed{agent->describe_cost(), transcript});
-  }
+  agent.tell_cost();
 }
 
 }  // namespace rook::pipeline

@@ -18,11 +18,13 @@ class Project {
 
   const std::filesystem::path& repo() const { return site_.options().repo; }
   const Site& site() const { return site_; }
+  Site& site() { return site_; }
   const model::Model& model() const { return model_; }
   engine::Context& context() { return context_; }
   bool starts_app() const { return site_.starts_app(); }
 
   void open_app(const Listener& listener);
+  void close_app() { app_.stop(); }
   engine::Target& target() { return *app_.target; }
   // Null under --base-url.
   app::Launcher* launcher() { return app_.launcher.get(); }

@@ -31,6 +31,7 @@ app::Recipe make_recipe(const model::Model& model, Secrets& secrets) {
   app::Recipe recipe{.setup = render(app.setup),
                      .start = render(app.start),
                      .stop = render(app.stop),
+                     .test = render(app.test),
                      .ready_path = app.base_path + app.ready,
                      .start_timeout = std::chrono::seconds(app.start_timeout_s)};
   for (const auto& [name, value] : app.env) {
@@ -71,6 +72,21 @@ app::Sandbox Site::choose_sandbox(const std::string& image) {
   return sandbox;
 }
 
+std::string Site::choose_agent(const std::optional<std::string>& flag) {
+  if (!agent_name_) agent_name_ = agent::chosen_name(flag, app::rook_home());
+  if (!agent_name_ && user_ != nullptr) {
+    const auto offers = agent::find_agents(app::rook_home(), options_.repo);
+    if (!offers.empty()) agent_name_ = user_->choose_agent(offers);
+  }
+  return agent_name_.value_or("none");
+}
+
+app::Recipe Site::recipe_for(const model::Model& model, Secrets& secrets) {
+  app::Recipe recipe = make_recipe(model, secrets);
+  recipe.sandbox = choose_sandbox(model.app.image);
+  return recipe;
+}
+
 RunningApp Site::open(const model::Model& model, Secrets& secrets, const Listener& listener) {
   RunningApp running;
   if (endpoint_) {
@@ -78,9 +94,8 @@ RunningApp Site::open(const model::Model& model, Secrets& secrets, const Listene
         std::make_unique<engine::Target>(app::attach(*endpoint_, model.app.base_path + "/"));
     return running;
   }
-  app::Recipe recipe = make_recipe(model, secrets);
   listener(Working{"Preparing the sandbox"});
-  recipe.sandbox = choose_sandbox(model.app.image);
+  const app::Recipe recipe = recipe_for(model, secrets);
   const auto started = Clock::now();
   if (!workspace_) {
     listener(AppPreparing{Phase::copying});

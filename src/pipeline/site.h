@@ -34,6 +34,10 @@ class Site {
 
   // Throws Error if there is no sandbox, and no consent to go without.
   app::Sandbox choose_sandbox(const std::string& image);
+  // The name of the user's agent, or "none". They are asked at most once.
+  std::string choose_agent(const std::optional<std::string>& flag);
+  // The model's `app` section, filled in, with its sandbox. It adds the secrets that it uses.
+  app::Recipe recipe_for(const model::Model& model, Secrets& secrets);
   // Sets the app up, unless that was last done in the same way, and starts it; or attaches to the
   // one at --base-url. `secrets` must outlive the result.
   RunningApp open(const model::Model& model, Secrets& secrets, const Listener& listener);
@@ -45,6 +49,7 @@ class Site {
   bool may_go_without_sandbox_;
   std::unique_ptr<app::Workspace> workspace_;
   std::string last_setup_;
+  std::optional<std::string> agent_name_;
 };
 
 }  // namespace rook::pipeline

@@ -19,6 +19,7 @@ struct Recipe {
   std::string setup;
   std::string start;
   std::string stop;
+  std::string test;
   std::string ready_path;  // With base_path.
   std::chrono::seconds start_timeout{60};
   Environment env;

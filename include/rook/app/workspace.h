@@ -27,8 +27,12 @@ class Workspace {
   // Inside that, for a sandbox's home folder and the like. It goes with this object.
   std::filesystem::path sandbox_folder() const;
 
-  // Writes a file under the root, replacing any link on the way to it. Throws Error.
-  void write(const std::filesystem::path& relative, std::string_view content) const;
+  // Each changes what is under the root, replacing any link on the way to it. They throw Error.
+  void write(const std::filesystem::path& relative, std::string_view content,
+             bool is_executable = false) const;
+  void link(const std::filesystem::path& relative, const std::filesystem::path& target) const;
+  // A file, a link or a whole folder. Nothing may be running in the workspace.
+  void remove(const std::filesystem::path& relative) const;
 
  private:
   struct State;

@@ -23,10 +23,13 @@ struct Fix {
   std::string reason;
   std::string hint;
   int rounds = 0;
+  double seconds = 0;
+  double own_seconds = 0;  // Those not spent on the app, its tests, an agent or the user.
 
   // These are of the last round.
   repair::Diagnosis diagnosis;
   std::string diff;
+  std::vector<std::string> objections;  // What the Fix Reviewer still holds against the diff.
   std::vector<repair::Check> checks;    // None, or all four.
   std::vector<std::string> open_rules;  // Other rules, broken with the patch and without it.
 

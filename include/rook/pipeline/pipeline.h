@@ -17,6 +17,18 @@ std::vector<InitialFile> init(const InitOptions& options, const Listener& listen
 // Where there is no approved rule, it first works out the model and proposes some.
 RunOutcome run(const ProjectOptions& project, const RunOptions& options, const Face& face);
 
+// The project's own folder; or, if `repo` names a remote repository, a clone of it.
+std::filesystem::path locate_repo(const std::filesystem::path& repo, const Listener& listener);
+
+struct FixOutcome {
+  RunOutcome report;  // With one rule, whose finding holds the fix.
+  ExitCode exit_code = ExitCode::proves_nothing;
+};
+
+// The Fix and Ship steps, for a saved counterexample.
+FixOutcome fix(const ProjectOptions& project, const std::string& counterexample,
+               const RunOptions& options, const Face& face);
+
 ExitCode replay(const ProjectOptions& project, const ReplayOptions& options, const Face& face);
 
 // A replay, and then a search of every approved rule.

@@ -54,8 +54,8 @@ bool is_within(const fs::path& path, const fs::path& folder) {
 }
 
 RepoFiles::RepoFiles(const fs::path& repo, const std::vector<fs::path>& own_folders,
-                     const Masker& masker)
-    : repo_(real_path(repo)), masker_(masker) {
+                     const Masker& masker, FileView view)
+    : repo_(real_path(repo)), masker_(masker), view_(std::move(view)) {
   for (const fs::path& file : git::list_files(repo_)) {
     if (is_plain_name(file) && !is_private(file)) names_.insert(file);
   }
@@ -71,21 +71,25 @@ std::string RepoFiles::name_of(const fs::path& path) const {
   return path.is_absolute() ? real_path(path).lexically_relative(repo_) : path.lexically_normal();
 }
 
-std::optional<std::string> RepoFiles::read(const std::string& name) const {
+std::optional<std::string> RepoFiles::read_from_disk(const std::string& name) const {
   const fs::path path = repo_ / name;
   std::error_code ignored;
   // It may have become a link since it was listed.
-  if (!names_.contains(name) || real_path(path) != path || !fs::is_regular_file(path, ignored)) {
-    return std::nullopt;
-  }
-  std::string text;
+  if (real_path(path) != path || !fs::is_regular_file(path, ignored)) return std::nullopt;
   try {
-    text = read_file(path, max_file_bytes);
+    return read_file(path, max_file_bytes);
   } catch (const Error&) {
     return std::nullopt;
   }
-  if (text.find('\0') != std::string::npos) return std::nullopt;
-  return masker_.mask(text, is_source_code(name) ? TextKind::code : TextKind::settings);
+}
+
+std::optional<std::string> RepoFiles::read(const std::string& name) const {
+  if (!names_.contains(name)) return std::nullopt;
+  const auto text = view_ ? view_(name) : read_from_disk(name);
+  if (!text || text->size() > max_file_bytes || text->find('\0') != std::string::npos) {
+    return std::nullopt;
+  }
+  return masker_.mask(*text, is_source_code(name) ? TextKind::code : TextKind::settings);
 }
 
 }  // namespace rook::agent

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "privacy/masker.h"
+#include "rook/agent/file_view.h"
 
 namespace rook::agent {
 
@@ -18,7 +19,8 @@ class RepoFiles {
  public:
   // `own_folders` are rook's, and are left out if they lie in the repo.
   RepoFiles(const std::filesystem::path& repo,
-            const std::vector<std::filesystem::path>& own_folders, const Masker& masker);
+            const std::vector<std::filesystem::path>& own_folders, const Masker& masker,
+            FileView view = {});
 
   const std::set<std::string>& names() const { return names_; }
   // How names() would spell the path.
@@ -27,8 +29,11 @@ class RepoFiles {
   std::optional<std::string> read(const std::string& name) const;
 
  private:
+  std::optional<std::string> read_from_disk(const std::string& name) const;
+
   std::filesystem::path repo_;
   const Masker& masker_;
+  FileView view_;
   std::set<std::string> names_;
 };
 
