@@ -1,0 +1,70 @@
+// The top of a run's page: what it is, and what it is doing.
+/** @import {Story} from "./story.js" */
+/** @import {Run} from "./types.js" */
+import { Action } from "./action.js";
+import { cancelRun, reportUrl } from "./api.js";
+import { h } from "./dom.js";
+import { counted, dateAndTime, duration } from "./format.js";
+import { icon } from "./icons.js";
+import { badge, code, download, loading } from "./parts.js";
+import { runLink } from "./routes.js";
+import { statusOf, titleOf } from "./run-status.js";
+
+/** @param {Run} run */
+function drawOrigin({ replay_of, name, repo, created_at, ended_at }) {
+  const source = replay_of
+    ? h("a", { href: runLink(replay_of.run_id, replay_of.cx_id) }, `Back to the run of ${name}`)
+    : (repo ?? "Bundled example");
+  const took = ended_at && duration((Date.parse(ended_at) - Date.parse(created_at)) / 1000);
+  return h(
+    "p",
+    { class: "muted small" },
+    source,
+    ` · ${dateAndTime(created_at)}`,
+    took && ` · ${took}`,
+  );
+}
+
+/** @param {Story} story */
+export function drawHead({ run, cases, report, isLive }) {
+  const cancelling = new Action("The run is not cancelled");
+  const cancel = () => cancelRun(run.id);
+  const status = badge(statusOf(run, cases.length));
+  const title = h("div", { class: "row" }, h("h1", {}, titleOf(run)), status);
+  const controls = [
+    report && download(reportUrl(run.id), "Report", "report.json"),
+    isLive && cancelling.button({ "data-key": "cancel" }, cancel, icon("stop"), "Cancel"),
+  ];
+  const head = h(
+    "div",
+    { class: "head" },
+    h("div", {}, title, drawOrigin(run)),
+    h("div", { class: "row" }, controls),
+  );
+  return [head, cancelling.failure];
+}
+
+/**
+ * @param {Story} story
+ * @returns {string} Empty if nothing is under way.
+ */
+export function activityOf({ run, isLive, activity, shrinking, step, isSearching }) {
+  if (!isLive || run.state === "waiting") return "";
+  if (run.state === "queued") return "Waiting for other runs to finish";
+  if (activity) return activity.text;
+  if (shrinking) {
+    const sizes = shrinking.sizes.slice(0, -1).map((size) => `${size} → `);
+    const best = counted(shrinking.sizes.at(-1) ?? 0, "step");
+    return `Shrinking a break of ${shrinking.ruleId}: ${sizes.join("")}${best}`;
+  }
+  if (!isSearching) return "Working";
+  return step === "shrink"
+    ? "Confirming a break"
+    : "Sending requests, and checking every rule after each";
+}
+
+/**
+ * @param {string} text
+ * @param {string} [command]
+ */
+export const drawActivity = (text, command) => text !== "" && [loading(text), code(command)];

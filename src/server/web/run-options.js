@@ -1,0 +1,49 @@
+import { h } from "./dom.js";
+import { disclosure } from "./parts.js";
+
+const SWITCHES = {
+  propose: "Propose more rules, even if the model has some",
+  auto: "Ask nothing: approve the rules with evidence, and a verified fix",
+  no_fix: "Only find bugs, and fix none",
+};
+
+const LIMITS = [
+  { name: "seconds", label: "Seconds at most", min: 1, placeholder: "As in the model" },
+  { name: "sequences", label: "Sequences at most", min: 1, placeholder: "As in the model" },
+  { name: "seed", label: "Seed", min: 0, placeholder: "Random" },
+];
+
+/** The settings of a new run, folded away. */
+export function runOptions() {
+  const switches = Object.entries(SWITCHES).map(([name, label]) =>
+    h("label", { class: "checkbox" }, h("input", { type: "checkbox", name }), label),
+  );
+  const limits = LIMITS.map(({ label, ...attributes }) => {
+    const input = h("input", { type: "number", max: Number.MAX_SAFE_INTEGER, ...attributes });
+    return h("label", { class: "field" }, label, input);
+  });
+  const fields = h("div", { class: "limits" }, limits);
+  const element = disclosure(
+    "options",
+    "Options",
+    fields,
+    h("div", { class: "switches" }, switches),
+  );
+  // A browser can't point at a bad value that is folded away.
+  element.addEventListener("invalid", () => (element.open = true), { capture: true });
+  return element;
+}
+
+/**
+ * @param {HTMLFormElement} form That holds the options.
+ * @returns {Record<string, boolean | number>} What the user has set.
+ */
+export function readOptions(form) {
+  const data = new FormData(form);
+  const switches = Object.keys(SWITCHES).filter((name) => data.has(name));
+  const limits = LIMITS.filter(({ name }) => data.get(name));
+  return Object.fromEntries([
+    ...switches.map((name) => [name, true]),
+    ...limits.map(({ name }) => [name, Number(data.get(name))]),
+  ]);
+}
