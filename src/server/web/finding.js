@@ -1,6 +1,5 @@
 // One counterexample: its timeline, how it was shrunk, and why it can be trusted.
 /** @import {Case} from "./story.js" */
-/** @import {Finding} from "./types.js" */
 import { Action } from "./action.js";
 import { counterexampleUrl, startReplay } from "./api.js";
 import { h } from "./dom.js";
@@ -31,8 +30,6 @@ function drawHead(runId, { id, finding }) {
   const controls = finding.is_saved && [
     replaying.button({ "data-key": "replay" }, replay, icon("replay"), "Replay"),
     finding.test && download(counterexampleUrl(runId, id, "test"), "Test"),
-    finding.test && download(counterexampleUrl(runId, id, "helper"), "Test's helper"),
-    download(counterexampleUrl(runId, id), "JSON", `${id}.json`),
   ];
   const name = h("p", { class: "muted" }, code(`${id} · ${rule.id}`));
   const title = h("div", {}, name, h("h3", { class: "statement" }, rule.text || rule.id));
@@ -81,8 +78,28 @@ function drawShrinking({ finding: { steps_before, counterexample }, sizes }) {
   );
 }
 
-/** @param {Finding} finding */
-function drawProof({ counterexample, found_after, test, is_saved }) {
+/**
+ * @param {string} runId
+ * @param {Case} subject
+ */
+function drawFiles(runId, { id, finding }) {
+  if (!finding.is_saved)
+    return h("span", { class: "toned warning" }, "not saved: see the note above");
+  const stored = h(
+    "a",
+    { href: counterexampleUrl(runId, id), download: `${id}.json` },
+    `${id}.json`,
+  );
+  const helper = { href: counterexampleUrl(runId, id, "helper"), download: true };
+  return [stored, finding.test && [", ", h("a", helper, "the helper that the test imports")]];
+}
+
+/**
+ * @param {string} runId
+ * @param {Case} subject
+ */
+function drawProof(runId, subject) {
+  const { counterexample, found_after, test } = subject.finding;
   const { rule, expected, reproduced, flaky } = counterexample;
   const tone = test?.state !== "fails_as_it_should" && "toned warning";
   const list = facts([
@@ -104,7 +121,7 @@ function drawProof({ counterexample, found_after, test, is_saved }) {
         h("span", { class: tone }, TEST_STATES[test.state]),
       ],
     ],
-    ["Saved", !is_saved && h("span", { class: "toned warning" }, "no; see the note above")],
+    ["Files", drawFiles(runId, subject)],
   ]);
   return h(
     "div",
@@ -135,7 +152,7 @@ export function drawFinding(runId, subject) {
       drawHead(runId, subject),
       drawTimeline(counterexample, true),
     ),
-    h("div", { class: "padded halves" }, drawShrinking(subject), drawProof(subject.finding)),
+    h("div", { class: "padded halves" }, drawShrinking(subject), drawProof(runId, subject)),
     counterexample.observed !== null && drawObserved(counterexample.observed),
   ];
 }

@@ -31,7 +31,7 @@ function drawLinks({ run, cases }, chosen) {
     const size = `${id} · ${counted(countSteps(counterexample.steps), "step")}`;
     const fixed = fix?.verdict === "verified" && [
       " · ",
-      h("span", { class: "toned good" }, "fixed"),
+      h("span", { class: "toned good" }, "fix verified"),
     ];
     const text = h(
       "span",

@@ -8,13 +8,6 @@ import { RUNS_LINK, runLink, setTitle } from "./routes.js";
 import { recentRuns } from "./run-list.js";
 import { readOptions, runOptions } from "./run-options.js";
 
-const NOT_STARTED = "The run did not start";
-
-/** @param {object} settings */
-async function start(settings) {
-  location.hash = runLink((await startRun(settings)).id);
-}
-
 function introduction() {
   const promise =
     "rook learns your app's rules, searches for requests that break one, and shrinks them to the " +
@@ -23,55 +16,56 @@ function introduction() {
   return h("div", { class: "introduction" }, title, h("p", { class: "muted" }, promise));
 }
 
-/** @param {Example[]} examples */
-function examplesSection(examples) {
-  const starting = new Action(NOT_STARTED);
-  const cards = examples.map(({ name, title, description, language, needs }) => {
-    const attributes = { class: "button primary", "aria-label": `Try rook on ${title}` };
-    const button = starting.button(
-      attributes,
-      () => start({ example: name }),
-      icon("play"),
-      "Try rook",
-    );
-    return h(
-      "li",
-      { class: "card padded example" },
-      h("div", { class: "row" }, h("h3", {}, title), h("span", { class: "tag" }, language)),
-      prose(description, "muted"),
-      h("div", { class: "row" }, button, h("small", { class: "muted" }, `Needs ${needs}`)),
-    );
+/**
+ * Each of its submit buttons starts a run, with the form's options.
+ * @param {string} className
+ * @param {HTMLElement} choice
+ * @param {(button: HTMLButtonElement) => object} subject What to run on.
+ */
+function startForm(className, choice, subject) {
+  const starting = new Action("The run did not start");
+  const form = h("form", { class: className }, choice, runOptions(), starting.failure);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const button = /** @type {HTMLButtonElement} */ (event.submitter);
+    starting.perform(button, async () => {
+      const run = await startRun({ ...subject(button), ...readOptions(form) });
+      location.hash = runLink(run.id);
+    });
   });
-  const list = h(
-    "div",
-    { class: "stack" },
-    h("ul", { class: "examples" }, cards),
-    starting.failure,
+  return form;
+}
+
+/** @param {Example} example */
+function drawExample({ name, title, description, language, needs }) {
+  const attributes = { class: "button primary", value: name, "aria-label": `Try rook on ${title}` };
+  const button = h("button", attributes, icon("play"), "Try rook");
+  return h(
+    "li",
+    { class: "card padded example" },
+    h("div", { class: "row" }, h("h3", {}, title), h("span", { class: "tag" }, language)),
+    prose(description, "muted"),
+    h("div", { class: "row" }, button, h("small", { class: "muted" }, `Needs ${needs}`)),
   );
-  return section("examples", "Try rook", "on a small app with bugs planted in it", list);
+}
+
+/** @param {Example[]} examples */
+function examplesForm(examples) {
+  const cards = h("ul", { class: "examples" }, examples.map(drawExample));
+  return startForm("stack", cards, (button) => ({ example: button.value }));
 }
 
 /** @param {Repo[]} repos */
 function repoForm(repos) {
-  const starting = new Action(NOT_STARTED);
   const choices = repos.map(({ path, name, has_model }) => {
     const isAmbiguous = repos.some((other) => other.name === name && other.path !== path);
     return h("option", { value: path }, isAmbiguous ? path : name, !has_model && " (no model yet)");
   });
   const select = h("select", {}, choices);
   const button = h("button", { class: "button primary" }, "Start run", icon("arrow"));
-  const form = h(
-    "form",
-    { class: "card padded stack" },
-    h("div", { class: "repo-choice" }, h("label", { class: "field" }, "Repo", select), button),
-    runOptions(),
-    starting.failure,
-  );
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    starting.perform(button, () => start({ repo: select.value, ...readOptions(form) }));
-  });
-  return form;
+  const field = h("label", { class: "field" }, "Repo", select);
+  const choice = h("div", { class: "repo-choice" }, field, button);
+  return startForm("card padded stack", choice, () => ({ repo: select.value }));
 }
 
 /** @param {string[]} roots */
@@ -105,7 +99,12 @@ export async function homePage(signal) {
     "div",
     { class: "page" },
     introduction(),
-    examplesSection(examples),
+    section(
+      "examples",
+      "Try rook",
+      "On a small app with bugs planted in it",
+      examplesForm(examples),
+    ),
     section("repos", "Run on your repo", "The app runs from a copy", own),
     section("recent", "Recent runs", h("a", { href: RUNS_LINK }, "See all"), runs),
     footer(server),

@@ -35,6 +35,8 @@ export function callout(status, ...contents) {
  */
 export function prose(text, className = "") {
   if (!text) return null;
+  // One that points at a line of a file needs its columns.
+  if (/^ *\d+ \| /m.test(text)) return scroller("Error", h("pre", {}, text));
   const pieces = sentence(text).split(/`([^`\n]+)`/);
   const contents = pieces.map((piece, index) => (index % 2 ? h("code", {}, piece) : piece));
   return h("p", { class: `prose ${className}` }, contents);

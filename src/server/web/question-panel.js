@@ -6,6 +6,7 @@ import { Action } from "./action.js";
 import { answerQuestion } from "./api.js";
 import { announce, h } from "./dom.js";
 import { drawChecks, drawDiagnosis, drawPatch } from "./fix-parts.js";
+import { icon } from "./icons.js";
 import { mark } from "./parts.js";
 import { Region } from "./region.js";
 import { drawRuleQuestion } from "./rule-question.js";
@@ -58,32 +59,46 @@ function pressShortcut(event) {
 
 export class QuestionPanel {
   #region = new Region();
+  element = this.#region.element;
+  /** Leads to a question that comes while the user reads further down. */
+  reminder = h(
+    "button",
+    { class: "button primary floating", type: "button", hidden: true, click: () => this.#focus() },
+    icon("question"),
+    "rook needs your answer",
+  );
+  /** @type {Question | undefined} */
+  #question;
   /** @type {RuleEdit} */
   #lastEdit = {};
-  element = this.#region.element;
 
   constructor() {
     this.element.addEventListener("keydown", pressShortcut);
+    new IntersectionObserver((sightings) => {
+      this.reminder.hidden = !this.#question || sightings.at(-1)?.isIntersecting === true;
+    }).observe(this.element);
   }
 
   /** @param {Story} story */
   update(story) {
     const { question } = story;
-    // It does not take the focus from a user who is busy elsewhere on the page.
+    const isNew = question !== this.#question;
     const focused = document.activeElement;
-    const mayFocus = !focused || focused.matches("body, main") || this.element.contains(focused);
-    let isNew = false;
-    this.#region.update([question], () => {
-      isNew = true;
-      return question && this.#draw(story, question);
-    });
-    if (!question) return;
+    const isIdle = !focused || focused.matches("body, main") || this.element.contains(focused);
+    this.#question = question;
+    this.#region.update([question], () => question && this.#draw(story, question));
     // An answered rule stays until the next one comes, so that the page does not jump.
     this.element.inert = story.choice !== undefined;
     if (!isNew) return;
-    if (mayFocus)
-      this.element.querySelector("h2")?.focus({ preventScroll: focused?.matches("body, main") });
-    else announce(titleOf(question));
+
+    const isInSight = this.element.getBoundingClientRect().bottom > 0;
+    this.reminder.hidden = !question || isInSight;
+    if (question && isIdle && isInSight) this.#focus();
+    else if (question) announce(titleOf(question));
+  }
+
+  #focus() {
+    this.element.querySelector("h2")?.focus();
   }
 
   /**

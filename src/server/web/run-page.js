@@ -29,7 +29,7 @@ function drawReplayed({ seen, verdict }) {
 }
 
 class RunView {
-  #connection = new Region(h("div", { class: "connection", role: "status" }));
+  #connection = new Region(h("div", { class: "floating", role: "status" }));
   #head = new Region(h("div", { class: "stack" }));
   #steps = new StepList();
   #activity = new Region(h("div", { class: "region activity" }));
@@ -68,7 +68,8 @@ class RunView {
    */
   update(story, cxId) {
     const { run, cases, report, rules, dropped, isLive } = story;
-    if (this.#placeholder.parentNode) this.#lay(run.kind);
+    const isFirst = this.#placeholder.parentNode !== null;
+    if (isFirst) this.#lay(run.kind);
     const chosen = this.#findings.update(story, cxId);
     this.#question.update(story);
     this.#search.update(story);
@@ -78,6 +79,7 @@ class RunView {
     this.#app.update([story.survey, story.app, story.mapping, story.model], () => drawApp(story));
     this.#log.update([story.log.length], () => drawLog(story.log));
     this.#updateTop(story);
+    if (isFirst && cxId && !story.question) this.#findings.element.scrollIntoView();
   }
 
   /** @param {string} kind */
@@ -85,7 +87,7 @@ class RunView {
     this.#steps.element.hidden = kind === "replay";
     const top = h("div", { class: "stack" }, this.#top, this.#verdict.element);
     const body = this.#body.map(({ element }) => element);
-    this.#placeholder.replaceWith(this.#head.element, top, ...body);
+    this.#placeholder.replaceWith(this.#head.element, top, ...body, this.#question.reminder);
   }
 
   /** @param {Story} story */

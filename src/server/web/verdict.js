@@ -62,7 +62,14 @@ export function verdictOf(story) {
   if (story.isLive) return undefined;
   if (state === "failed") return { ...STOPPED, label: `The ${kind} failed`, problems: [error] };
   if (state === "cancelled") {
-    return { tone: "neutral", icon: "stop", label: `The ${kind} was cancelled`, text: kept };
+    const problems = error?.message === "interrupted" ? [] : [error];
+    return {
+      tone: "neutral",
+      icon: "stop",
+      label: `The ${kind} was cancelled`,
+      text: kept,
+      problems,
+    };
   }
   if (state === "interrupted") {
     const text = `The server stopped while it was under way. ${kept}`;
