@@ -1,4 +1,8 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-export default [js.configs.recommended, { languageOptions: { globals: globals.node } }];
+export default [
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  { files: ["**/src/server/web/*.js"], languageOptions: { globals: globals.browser } },
+];

@@ -19,7 +19,11 @@ class Rook:
         self.home = folder / "rook-home"
 
     def environment(self, extra=None):
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("ROOK_")}
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("ROOK_", "GITHUB_", "GH_"))
+        }
         return inherited | {"ROOK_HOME": str(self.home)} | (extra or {})
 
     def __call__(self, *args, cwd=None, env=None, timeout=300):

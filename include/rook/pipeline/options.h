@@ -36,9 +36,9 @@ struct SearchOptions {
 
 struct FixOptions {
   bool stops_at_diagnosis = false;
-  std::optional<std::filesystem::path>
-      patch;                     // Checked in place of an agent's; a run's first finding gets it.
-  bool allows_untested = false;  // Ship although the project's tests could not run.
+  std::optional<std::filesystem::path> patch;  // Checked in place of an agent's.
+  std::string patch_rule;                      // In a run: the rule whose finding gets it.
+  bool allows_untested = false;                // Ship although the project's tests could not run.
   bool opens_pull_request = false;
   // Of the fourth check's search, in place of the run's own.
   std::optional<std::int64_t> sequences;
