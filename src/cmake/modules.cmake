@@ -33,3 +33,25 @@ function(rook_embed module folder)
   endforeach()
   target_include_directories(rook_${module} PRIVATE ${generated})
 endfunction()
+
+# rook_embed_table(MODULE NAME FOLDER PATTERN...)
+#
+# Lets the module write `#include "embedded/NAME.inc"`, which expands to `{"path", "bytes"sv},` for
+# each file under FOLDER that matches. What running or testing an app leaves there is left out.
+function(rook_embed_table module name folder)
+  list(TRANSFORM ARGN PREPEND ${folder}/ OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${folder} ${patterns})
+  list(FILTER files EXCLUDE REGEX "/(\\.[^/]*|__pycache__|node_modules|data|rook/[^/]+)/")
+  list(FILTER files EXCLUDE REGEX "/(\\.env|manifest\\.json)$")
+  list(TRANSFORM files PREPEND ${folder}/ OUTPUT_VARIABLE paths)
+  set(generated ${CMAKE_CURRENT_BINARY_DIR}/${module})
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/write_table.cmake)
+  add_custom_command(
+    OUTPUT ${generated}/embedded/${name}.inc
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} "-DFILES=${files}"
+            -DTABLE=${generated}/embedded/${name}.inc -P ${script}
+    DEPENDS ${paths} ${script}
+    VERBATIM)
+  target_sources(rook_${module} PRIVATE ${generated}/embedded/${name}.inc)
+  target_include_directories(rook_${module} PRIVATE ${generated})
+endfunction()

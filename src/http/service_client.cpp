@@ -5,6 +5,7 @@
 #include <future>
 
 #include "rook/http/service.h"
+#include "rook/http/service_stream.h"
 #include "rook/support/descriptor.h"
 #include "rook/support/error.h"
 #include "rook/support/interrupt.h"
@@ -98,9 +99,15 @@ class Call {
     }
   }
 
-  ServiceResponse run() {
+  // `take`, if given, gets the body of a reply with status 200, part by part.
+  ServiceResponse run(const std::function<bool(std::string_view)>& take = {}) {
     ServiceResponse response;
+    request_.response_handler = [&](const httplib::Response& head) {
+      response.status = head.status;
+      return true;
+    };
     request_.content_receiver = [&](const char* bytes, std::size_t size, auto, auto) {
+      if (take && response.status == 200) return take({bytes, size});
       return response.body.append(bytes, size).size() <= max_body_bytes;
     };
     const httplib::Result result = client_->send(request_);
@@ -150,6 +157,46 @@ ServiceResponse call_service(const ServiceRequest& request) {
   if (response.wait_for(time_to_abort) != std::future_status::ready) worker.detach();
   throw_if_interrupted();
   return failed(Failure::timed_out);
+}
+
+struct ServiceStream::State {
+  explicit State(const ServiceRequest& request) : call(request) {}
+
+  Call call;
+  std::mutex mutex;
+  std::condition_variable changed;
+  Part unread;
+
+  void receive() {
+    ServiceResponse response = call.run([this](std::string_view bytes) {
+      const std::lock_guard lock(mutex);
+      changed.notify_all();
+      return unread.bytes.append(bytes).size() <= max_body_bytes;
+    });
+    const std::lock_guard lock(mutex);
+    unread.end = std::move(response);
+    changed.notify_all();
+  }
+};
+
+// The thread keeps the state alive, since nothing can abort a name look-up.
+ServiceStream::ServiceStream(const ServiceRequest& request)
+    : state_(std::make_shared<State>(request)) {
+  std::thread([state = state_] { state->receive(); }).detach();
+}
+
+ServiceStream::~ServiceStream() {
+  constexpr std::chrono::milliseconds time_to_abort(500);
+  state_->call.abort();
+  std::unique_lock lock(state_->mutex);
+  state_->changed.wait_for(lock, time_to_abort, [&] { return state_->unread.end.has_value(); });
+}
+
+ServiceStream::Part ServiceStream::read(std::chrono::milliseconds patience) {
+  Part& unread = state_->unread;
+  std::unique_lock lock(state_->mutex);
+  state_->changed.wait_for(lock, patience, [&] { return unread.end || !unread.bytes.empty(); });
+  return {std::exchange(unread.bytes, {}), unread.end};
 }
 
 std::string describe_service(const std::string& url) {

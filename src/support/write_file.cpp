@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "rook/support/files.h"
+#include "rook/support/private_file.h"
 #include "rook/support/random.h"
 
 namespace rook {
@@ -30,14 +31,14 @@ int write_and_sync(int descriptor, std::string_view content) {
 // A complete copy of the content beside its destination, removed unless it has been renamed.
 class Draft {
  public:
-  Draft(const fs::path& destination, std::string_view content)
+  Draft(const fs::path& destination, std::string_view content, mode_t mode = 0666)
       : path_(destination.parent_path() /
               fmt::format(".{}.{:x}.tmp", destination.filename().string(), unpredictable_seed())) {
     std::error_code error;
     if (destination.has_parent_path()) fs::create_directories(destination.parent_path(), error);
     if (error) throw cannot_write(destination, error.value());
 
-    const int descriptor = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    const int descriptor = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (descriptor < 0) throw cannot_write(destination, errno);
     const int code = write_and_sync(descriptor, content);
     ::close(descriptor);
@@ -60,6 +61,11 @@ class Draft {
 
 void write_file(const fs::path& path, std::string_view content) {
   const Draft draft(path, content);
+  if (::rename(draft.path(), path.c_str()) != 0) throw cannot_write(path, errno);
+}
+
+void write_private_file(const fs::path& path, std::string_view content) {
+  const Draft draft(path, content, 0600);
   if (::rename(draft.path(), path.c_str()) != 0) throw cannot_write(path, errno);
 }
 

@@ -1,0 +1,85 @@
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+
+#include <csignal>
+
+#include "bundled.h"
+#include "child/relay.h"
+#include "rook/pipeline/pipeline.h"
+#include "rook/support/files.h"
+
+namespace rook::server {
+namespace {
+
+Descriptor take_channel() {
+  struct stat status {};
+  if (::fstat(child_channel, &status) != 0 || !S_ISSOCK(status.st_mode)) {
+    throw Error("served-run is only for `rook serve` to start");
+  }
+  ::fcntl(child_channel, F_SETFD, FD_CLOEXEC);
+  return Descriptor(child_channel);
+}
+
+void use_prepared_patch(const Example& example, const Job& job, pipeline::FixOptions& fix) {
+  fix.patch = job.folder.parent_path() / "prepared.patch";
+  write_file(*fix.patch, prepared_patch(example));
+}
+
+pipeline::RunOptions options_of(const Job& job) {
+  const RunRequest& request = job.request;
+  pipeline::RunOptions options;
+  options.search = request.search;
+  options.propose = request.proposes;
+  options.approves_by_itself = request.approves_by_itself;
+  options.agent = job.policy.agent.value_or("none");
+  options.fix.stops_at_diagnosis = request.stops_at_diagnosis;
+  options.fix.allows_untested = job.policy.allows_untested;
+  options.fix.opens_pull_request = job.policy.opens_pull_requests && !request.example;
+  return options;
+}
+
+pipeline::ExitCode work(const Job& job, Relay& relay) {
+  const pipeline::ProjectOptions project{.repo = job.folder, .sandbox = job.policy.sandbox};
+  if (job.replayed_cx) {
+    return pipeline::replay(project, {.counterexample = job.replayed_cx}, relay.face());
+  }
+  pipeline::RunOptions options = options_of(job);
+  if (job.request.example) {
+    const Example& example = find_example(*job.request.example);
+    unpack(example, job.folder);
+    if (!job.policy.agent && !job.request.stops_at_diagnosis) {
+      use_prepared_patch(example, job, options.fix);
+    }
+  }
+  const pipeline::RunOutcome outcome = pipeline::run(project, options, relay.face());
+  relay.conclude(outcome);
+  return outcome.exit_code();
+}
+
+}  // namespace
+
+int do_served_run() {
+  Channel channel(take_channel());
+  ::prctl(PR_SET_NAME, "rook");
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // The job comes only in answer to this, so a server that died before now is noticed too.
+  channel.send(Value::Map{{"type", "ready"}});
+  const auto order = channel.receive(std::chrono::minutes(1));
+  if (!order) throw Error("the server sent no job");
+
+  const Job job = parse_job(*order);
+  Relay relay(channel, job);
+  try {
+    relay.end(work(job, relay));
+  } catch (const Error& error) {
+    relay.fail(error);
+  } catch (const Interrupted&) {
+    relay.fail(Error("interrupted"));
+  } catch (const std::exception& error) {
+    relay.fail(Error(std::string("unexpected failure: ") + error.what()));
+  }
+  return 0;
+}
+
+}  // namespace rook::server
