@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
+#include <memory>
 #include <sstream>
 
 #include "commands.h"
+#include "remote.h"
 #include "rook/pipeline/pipeline.h"
 #include "terminal.h"
 
@@ -20,19 +22,27 @@ pipeline::Shard parse_shard(const std::string& text) {
   return shard;
 }
 
-std::vector<Option> own_options(pipeline::RunOptions& run) {
+std::vector<Option> own_options(pipeline::RunOptions& run, RemoteArguments& remote) {
   pipeline::SearchOptions& search = run.search;
-  return {{"--rule", "ID", "Check only this rule; may be repeated",
-           [&search](const std::string& text) { search.rule_ids.push_back(text); },
-           Option::Use::repeated},
-          {"--shard", "I/N", "Run the I-th of N different parts of the search",
-           [&search](const std::string& text) { search.shard = parse_shard(text); }},
-          {"--guidance", "LIST", "For benchmarks: off, or a list such as no-focus,no-values",
-           [&search](const std::string& text) { search.guidance = search::parse_guidance(text); }},
-          flag("--auto", "Ask nothing: approve the rules that have evidence, and the diagnosis",
-               run.approves_by_itself),
-          flag("--propose", "Propose more rules for the model", run.propose),
-          flag("--no-fix", "Stop at the diagnosis", run.fix.stops_at_diagnosis)};
+  return {
+      {"--rule", "ID", "Check only this rule; may be repeated",
+       [&search](const std::string& text) { search.rule_ids.push_back(text); },
+       Option::Use::repeated},
+      {"--shard", "I/N", "Run the I-th of N different parts of the search",
+       [&search](const std::string& text) { search.shard = parse_shard(text); }},
+      {"--guidance", "LIST", "For benchmarks: off, or a list such as no-focus,no-values",
+       [&search, &remote](const std::string& text) {
+         search.guidance = search::parse_guidance(text);
+         remote.sets_guidance = true;
+       }},
+      flag("--auto", "Ask nothing: approve the rules that have evidence, and the diagnosis",
+           run.approves_by_itself),
+      flag("--propose", "Propose more rules for the model", run.propose),
+      flag("--no-fix", "Stop at the diagnosis", run.fix.stops_at_diagnosis),
+      text_option("--server", "URL", "Run on this rook server, where the repo must be",
+                  remote.server),
+      text_option("--example", "NAME",
+                  "With --server: its minishop or roombook, in place of a repo", remote.example)};
 }
 
 int run_here(Arguments& arguments) {
@@ -42,9 +52,18 @@ int run_here(Arguments& arguments) {
   return static_cast<int>(outcome.exit_code());
 }
 
+int run_anywhere(Arguments& arguments, const RemoteArguments& remote) {
+  if (remote.server) return run_on_server(arguments, remote);
+  if (remote.example) {
+    throw Error("--example needs --server", "Here, give its folder: `rook run examples/minishop`.");
+  }
+  return run_here(arguments);
+}
+
 }  // namespace
 
 Command run_command(Arguments& arguments) {
+  const auto remote = std::make_shared<RemoteArguments>();
   Command command{
       .name = "run",
       .summary = "Search for sequences of requests that break the app's rules",
@@ -54,10 +73,10 @@ Command run_command(Arguments& arguments) {
           "Example:\n  rook run examples/minishop --rule refunds-within-paid --seed 7",
       .options = {text_option("repo", "", "A folder (default: this one), a git URL or OWNER/REPO",
                               arguments.project.repo)},
-      .run = [&arguments] { return run_here(arguments); }};
+      .run = [&arguments, remote] { return run_anywhere(arguments, *remote); }};
   command.add(app_options(arguments));
   command.add(search_options(arguments));
-  command.add(own_options(arguments.run));
+  command.add(own_options(arguments.run, *remote));
   command.add(fix_options(arguments));
   return command;
 }

@@ -125,7 +125,8 @@ struct Listener::State {
     const bool is_whole = read(take);
     const auto declared = std::strtoull(request.get_header_value("Content-Length").c_str(), {}, 10);
     if (std::max<std::size_t>(total, declared) > settings.max_body_bytes) {
-      return settings.refuse(413, fmt::format("the body is over {} bytes", settings.max_body_bytes));
+      return settings.refuse(413,
+                             fmt::format("the body is over {} bytes", settings.max_body_bytes));
     }
     if (!is_whole) return settings.refuse(400, "the body is cut short or wrongly encoded");
     return answer(request, std::move(body));

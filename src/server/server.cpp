@@ -38,7 +38,8 @@ std::optional<std::string> sandbox_warning(const std::optional<std::string>& req
   const app::Sandbox sandbox = app::choose_sandbox(requested, "");
   if (sandbox.kind != app::Sandbox::Kind::none) return std::nullopt;
   return sandbox.passed_over.back() +
-         ", so only a repo with `app.image` can run, in a container, unless you pass --sandbox none";
+         ", so only a repo with `app.image` can run, in a container, unless you pass --sandbox "
+         "none";
 }
 
 }  // namespace

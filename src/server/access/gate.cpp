@@ -79,8 +79,8 @@ std::string Gate::link() const {
 void Gate::check_site(const http::Incoming& request) const {
   // Any port will do, as behind `ssh -L`: a site that rebinds its DNS still sends its own name.
   const std::string host = request.header("host");
-  const auto asked = host.find_first_of("@/?") == std::string::npos ? origin_of("http://" + host)
-                                                                    : std::nullopt;
+  const auto asked =
+      host.find_first_of("@/?") == std::string::npos ? origin_of("http://" + host) : std::nullopt;
   if (!asked || (asked->host != origin_.host && !asked->is_loopback())) {
     throw Refusal(403, "the Host header does not name this server",
                   "Its operator gives its name with `rook serve --url`.");

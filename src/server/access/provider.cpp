@@ -87,7 +87,8 @@ Fields Provider::configuration() {
   const std::string base = issuer_.substr(0, issuer_.find_last_not_of('/') + 1);
   Fields document = fetch(base + "/.well-known/openid-configuration", configuration_);
   if (const auto named = document.optional_text("issuer"); named != issuer_) {
-    throw provider_fails(fmt::format("calls its issuer '{}', not '{}'", named.value_or(""), issuer_));
+    throw provider_fails(
+        fmt::format("calls its issuer '{}', not '{}'", named.value_or(""), issuer_));
   }
   return document;
 }

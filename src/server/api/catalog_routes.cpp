@@ -31,8 +31,9 @@ http::Reply list_examples(const Call& call) {
 
 http::Reply list_repos(const Call& call) {
   const auto describe = [](const fs::path& repo) {
-    return Value::Map{
-        {"name", repo.filename().string()}, {"path", repo.string()}, {"has_model", has_model(repo)}};
+    return Value::Map{{"name", repo.filename().string()},
+                      {"path", repo.string()},
+                      {"has_model", has_model(repo)}};
   };
   return json_reply(Value::Map{{"repos", list_of(call.services.roots.find_repos(), describe)}});
 }

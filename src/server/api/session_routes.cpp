@@ -34,7 +34,8 @@ http::Reply show_session(const Call& call) {
   const Gate& gate = call.services.gate;
   Value user;
   if (const auto session = gate.identify(call.request)) {
-    user = Value::Map{{"name", session->account.name}, {"expires_at", or_null(session->expires_at)}};
+    user =
+        Value::Map{{"name", session->account.name}, {"expires_at", or_null(session->expires_at)}};
   }
   return json_reply(
       Value::Map{{"sign_in", gate.sign_ins() != nullptr ? "oidc" : "link"}, {"user", user}});
@@ -49,7 +50,8 @@ http::Reply begin_in_browser(const Call& call) {
   const Gate& gate = call.services.gate;
   SignIns& sign_ins = sign_ins_of(call);
   // The state's cookie must be set at the name that the provider sends the browser back to.
-  const bool is_elsewhere = origin_of("http://" + call.request.header("host"))->host != gate.origin().host;
+  const bool is_elsewhere =
+      origin_of("http://" + call.request.header("host"))->host != gate.origin().host;
   if (is_elsewhere && !call.request.query.contains("moved")) {
     return redirect(gate.origin().text + "/auth/login?moved=1");
   }

@@ -22,6 +22,8 @@ Descriptor take_channel() {
 }
 
 void use_prepared_patch(const Example& example, const Job& job, pipeline::FixOptions& fix) {
+  constexpr int check_seconds = 8;
+  fix.seconds = check_seconds;
   fix.patch = job.folder.parent_path() / "prepared.patch";
   write_file(*fix.patch, prepared_patch(example));
 }
@@ -48,6 +50,10 @@ pipeline::ExitCode work(const Job& job, Relay& relay) {
   if (job.request.example) {
     const Example& example = find_example(*job.request.example);
     unpack(example, job.folder);
+    // Somebody is waiting to see what rook does, and the examples' bugs show sooner than this.
+    constexpr int trial_seconds = 15;
+    if (!options.search.seconds && !options.search.sequences)
+      options.search.seconds = trial_seconds;
     if (!job.policy.agent && !job.request.stops_at_diagnosis) {
       use_prepared_patch(example, job, options.fix);
     }

@@ -25,8 +25,9 @@ Connection Connection::to(const std::string& url) {
   constexpr std::string_view marker = "?token=";
   const auto origin = origin_of(url);
   if (!origin) {
-    throw Error("--server takes a whole http:// or https:// URL",
-                "Write it like https://rook.example.com, or give the link that `rook serve` printed.");
+    throw Error(
+        "--server takes a whole http:// or https:// URL",
+        "Write it like https://rook.example.com, or give the link that `rook serve` printed.");
   }
   const auto at = url.find(marker);
   return {origin->text, at == std::string::npos ? "" : url.substr(at + marker.size())};

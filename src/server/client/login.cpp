@@ -71,8 +71,9 @@ Value visit_provider(const Connection& server, const LoginOptions& options) {
   if (visit.query.contains("error")) {
     throw Error("the provider did not sign you in: " + visit.parameter("error"));
   }
-  return Value::Map{
-      {"state", begun.text("state")}, {"code", visit.parameter("code")}, {"code_verifier", verifier}};
+  return Value::Map{{"state", begun.text("state")},
+                    {"code", visit.parameter("code")},
+                    {"code_verifier", verifier}};
 }
 
 // Gives the reason if it could not.
@@ -113,7 +114,8 @@ Logout log_out(const std::filesystem::path& home) {
   std::error_code error;
   std::filesystem::remove(credentials_file(home), error);
   if (error) {
-    throw Error(fmt::format("cannot delete {}: {}", credentials_file(home).string(), error.message()));
+    throw Error(
+        fmt::format("cannot delete {}: {}", credentials_file(home).string(), error.message()));
   }
   return logout;
 }

@@ -24,9 +24,9 @@ fs::path canonical_folder(const fs::path& path) {
 }
 
 bool looks_like_a_project(const fs::path& folder) {
-  constexpr std::array signs{".git",   "package.json", "pyproject.toml", "requirements.txt",
-                             "go.mod", "Cargo.toml",   "Gemfile",        "composer.json",
-                             "pom.xml", "build.gradle", "openapi.json", "openapi.yaml"};
+  constexpr std::array signs{".git",    "package.json", "pyproject.toml", "requirements.txt",
+                             "go.mod",  "Cargo.toml",   "Gemfile",        "composer.json",
+                             "pom.xml", "build.gradle", "openapi.json",   "openapi.yaml"};
   std::error_code error;
   return std::ranges::any_of(signs, [&](auto sign) { return fs::exists(folder / sign, error); });
 }

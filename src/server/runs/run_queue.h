@@ -52,7 +52,8 @@ class RunQueue {
   void take_message(Ticket& ticket, Child& child, const Fields& message);
   void enforce_deadlines(Tickets::iterator ticket);
   void stop(Tickets::iterator ticket, Stop stop);
-  void finish(Tickets::iterator ticket, const std::optional<Fields>& last_words, const Error& fault);
+  void finish(Tickets::iterator ticket, const std::optional<Fields>& last_words,
+              const Error& fault);
 
   RunStore& store_;
   Journal& journal_;

@@ -59,7 +59,8 @@ void Database::open() {
   constexpr int busy_ms = 5000;
   // SQLite would let everybody read it.
   if (!Descriptor(::open(file_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600))) {
-    throw Error(fmt::format("cannot open the database {}: {}", file_.string(), std::strerror(errno)));
+    throw Error(
+        fmt::format("cannot open the database {}: {}", file_.string(), std::strerror(errno)));
   }
   sqlite3* connection = nullptr;
   const int code = sqlite3_open_v2(file_.c_str(), &connection, SQLITE_OPEN_READWRITE, nullptr);

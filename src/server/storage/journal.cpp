@@ -20,7 +20,8 @@ void Journal::record(const std::string& run_id, const Value& event) {
   const std::lock_guard in_order(writing_);
   Entry entry;
   database_.in_transaction([&] {
-    const auto last = database_.run("SELECT ifnull(max(id), 0) FROM events WHERE run = ?", {run_id});
+    const auto last =
+        database_.run("SELECT ifnull(max(id), 0) FROM events WHERE run = ?", {run_id});
     entry.id = last[0][0].as_number().to_int().value() + 1;
     Value::Map fields{{"id", entry.id}, {"at", iso_time(now_ms())}};
     fields.insert(fields.end(), event.as_map().begin(), event.as_map().end());

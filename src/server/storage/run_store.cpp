@@ -78,7 +78,8 @@ std::vector<Run> RunStore::list(const std::string& owner, std::int64_t limit,
 
 std::optional<Value> RunStore::report(const std::string& run_id) {
   const auto rows = database_.run(
-      "SELECT json FROM events WHERE run = ?1 AND id = (SELECT report_event FROM runs WHERE id = ?1)",
+      "SELECT json FROM events WHERE run = ?1 AND id = (SELECT report_event FROM runs WHERE id = "
+      "?1)",
       {run_id});
   if (rows.empty()) return std::nullopt;
   return Fields(json_in(rows[0][0])).object("report").value();

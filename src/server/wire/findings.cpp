@@ -80,6 +80,7 @@ Value fix_value(const pipeline::Fix& fix) {
                     {"rounds", fix.rounds},
                     {"diagnosis", diagnosis_value(fix.diagnosis)},
                     {"diff", fix.diff},
+                    {"objections", texts_value(fix.objections)},
                     {"checks", list_of(fix.checks, check_value)},
                     {"open_rules", texts_value(fix.open_rules)},
                     {"shipment", fix.shipment ? shipment_value(*fix.shipment) : Value()}};
