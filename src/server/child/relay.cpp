@@ -1,5 +1,7 @@
 #include "child/relay.h"
 
+#include <algorithm>
+
 #include "rook/pipeline/pipeline.h"
 #include "rook/report/json.h"
 #include "rook/support/files.h"
