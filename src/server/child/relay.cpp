@@ -1,10 +1,9 @@
 #include "child/relay.h"
 
-#include <algorithm>
-
 #include "rook/pipeline/pipeline.h"
 #include "rook/report/json.h"
 #include "rook/support/files.h"
+#include "rook/support/shell_word.h"
 #include "rook/support/text.h"
 #include "rook/support/tokens.h"
 #include "rook/value/json.h"
@@ -18,11 +17,7 @@ namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
 report::Invocation invocation_of(const Job& job) {
-  const std::string folder = job.folder.string();
-  const auto is_safe = [](unsigned char symbol) {
-    return std::isalnum(symbol) != 0 || symbol == '_' || (symbol >= '-' && symbol <= '/');
-  };
-  return {.repo = std::ranges::all_of(folder, is_safe) ? folder : shell_quote(folder),
+  return {.repo = shell_word(job.folder.string()),
           .app_flags = job.policy.sandbox ? " --sandbox " + *job.policy.sandbox : ""};
 }
 

@@ -24,6 +24,7 @@ Descriptor take_channel() {
 void use_prepared_patch(const Example& example, const Job& job, pipeline::FixOptions& fix) {
   constexpr int check_seconds = 8;
   fix.seconds = check_seconds;
+  fix.patch_rule = example.patched_rule;
   fix.patch = job.folder.parent_path() / "prepared.patch";
   write_file(*fix.patch, prepared_patch(example));
 }

@@ -13,6 +13,7 @@ from harness.suites import (
     bugs,
     descriptions,
     guidance,
+    load,
     memory,
     rate,
     twins,
@@ -30,6 +31,7 @@ _SUITES = {
         twins,
         rate,
         memory,
+        load,
         zero_setup,
         descriptions,
     )
