@@ -10,6 +10,7 @@
 #include <cstdlib>
 
 #include "reports.h"
+#include "rook/report/job_log.h"
 #include "rook/support/process.h"
 #include "rook/support/text.h"
 
@@ -20,7 +21,8 @@ using report::Tone;
 
 constexpr std::string_view clear_line = "\r\x1b[K";
 
-void write(std::FILE* stream, std::string_view text) {
+void write(std::FILE* stream, std::string_view raw_text) {
+  const std::string text = report::for_job_log(raw_text);
   std::fwrite(text.data(), 1, text.size(), stream);
   std::fflush(stream);
 }

@@ -57,6 +57,8 @@ class Checkout {
   std::optional<File> read_at(const std::string& revision, const std::filesystem::path& path) const;
   // The working file, as `git add` would store it.
   std::optional<File> read_working(const std::filesystem::path& path) const;
+  // A working file's content with the line ends that `git add` would give it.
+  std::string as_stored(const std::filesystem::path& path, std::string content) const;
   // Whether the index differs from HEAD in this file or folder. In doubt it does.
   bool is_staged(const std::filesystem::path& path) const;
   // How many of HEAD's commits the revision lacks; empty if the history here cannot tell.

@@ -12,9 +12,9 @@
 namespace rook::ship {
 
 struct Delivery {
-  std::string branch;
-  std::string message;    // The commit's.
-  git::Changes fix;       // Against HEAD.
+  std::string branch;   // The same for one finding in every run, which is how a later run finds it.
+  std::string message;  // The commit's.
+  git::Changes fix;     // Against HEAD.
   git::Changes evidence;  // The files under rook/, which may lie untracked in the checkout.
 };
 
@@ -25,6 +25,7 @@ struct Shipment {
   bool found_pull_request = false;  // An earlier run had opened it.
   std::vector<std::string> notices;
   std::vector<std::string> next_commands;  // For a shell in the current folder.
+  std::string wanted_branch;               // The delivery's, which may have been taken.
 };
 
 // One commit on HEAD, on a new branch. A branch that already holds the same is used again; one that

@@ -183,6 +183,10 @@ std::optional<File> read_working_file(git_repository* repository, const fs::path
   return file;
 }
 
+std::string Checkout::as_stored(const fs::path& path, std::string content) const {
+  return cleaned(state_->repository.get(), state_->prefix / path, std::move(content));
+}
+
 Changes Checkout::undo_uncommitted_work() const {
   Comparison comparison(state_->repository.get(), state_->top, state_->prefix);
   if (state_->prefix.empty()) return comparison.run(state_->root.get());
