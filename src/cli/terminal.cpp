@@ -11,7 +11,7 @@
 
 #include "reports.h"
 #include "rook/report/job_log.h"
-#include "rook/support/process.h"
+#include "rook/support/shell_word.h"
 #include "rook/support/text.h"
 
 namespace rook::cli {
@@ -38,21 +38,13 @@ std::size_t terminal_width() {
   return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 10 ? size.ws_col : 80;
 }
 
-std::string as_word(const std::string& text) {
-  const auto is_safe = [](unsigned char symbol) {
-    return std::isalnum(symbol) != 0 ||
-           std::string_view("_-./:").find(static_cast<char>(symbol)) != std::string_view::npos;
-  };
-  return !text.empty() && std::ranges::all_of(text, is_safe) ? text : shell_quote(text);
-}
-
 }  // namespace
 
 report::Invocation invocation_of(const Arguments& arguments) {
   const pipeline::ProjectOptions& project = arguments.project;
-  report::Invocation invocation{as_word(arguments.program), as_word(project.repo.string())};
-  if (project.model) invocation.app_flags += " --model " + as_word(project.model->string());
-  if (project.base_url) invocation.app_flags += " --base-url " + as_word(*project.base_url);
+  report::Invocation invocation{shell_word(arguments.program), shell_word(project.repo.string())};
+  if (project.model) invocation.app_flags += " --model " + shell_word(project.model->string());
+  if (project.base_url) invocation.app_flags += " --base-url " + shell_word(*project.base_url);
   if (project.sandbox) invocation.app_flags += " --sandbox " + *project.sandbox;
   return invocation;
 }
@@ -95,6 +87,11 @@ void Terminal::say(std::string_view text) {
   print(text);
 }
 
+void Terminal::complain(std::string_view text) {
+  say("");
+  write(stderr, text);
+}
+
 void Terminal::set_status(const std::string& status) {
   static constexpr std::array frames{"⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"};
   if (!is_live_) return;
@@ -115,7 +112,7 @@ void Terminal::conclude(const pipeline::RunOutcome& outcome) {
   const auto error_style =
       arguments_.ci ? report::Style() : report::Style::for_descriptor(STDERR_FILENO);
   for (const pipeline::Problem& problem : outcome.problems) {
-    write(stderr, report::render_problem(problem, error_style));
+    complain(report::render_problem(problem, error_style));
   }
   say(report::render_verdict(outcome, invocation_of(arguments_), style_));
   write_reports(arguments_, outcome, *this);

@@ -23,8 +23,11 @@ class Terminal {
 
   pipeline::Face face();
   const report::Style& style() const { return style_; }
+  bool is_live() const { return is_live_; }
   // Above the status line.
   void say(std::string_view text);
+  // The same, to standard error.
+  void complain(std::string_view text);
   void show(const report::Narration& narration);
   // The summary, the problems and the verdict; also the reports, if they were asked for.
   void conclude(const pipeline::RunOutcome& outcome);

@@ -4,11 +4,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cctype>
 #include <cstdint>
 
-#include "rook/support/process.h"
+#include "rook/support/shell_word.h"
 
 namespace rook::ship {
 namespace {
@@ -37,7 +35,7 @@ Preparation preparation_for(const git::Checkout& checkout, const git::FileChange
 
 // A leading colon would be pathspec magic.
 std::string as_pathspec(const fs::path& path) {
-  return as_word(path.native().starts_with(':') ? "./" + path.string() : path.string());
+  return shell_word(path.native().starts_with(':') ? "./" + path.string() : path.string());
 }
 
 std::vector<std::string> evidence_to_stage(const git::Checkout& checkout,
@@ -58,18 +56,10 @@ std::string git_in(const fs::path& folder) {
   std::error_code error;
   const std::string relative = fs::relative(folder, error);
   if (relative == ".") return "git";
-  return "git -C " + as_word(error || relative.starts_with("../") ? folder.string() : relative);
+  return "git -C " + shell_word(error || relative.starts_with("../") ? folder.string() : relative);
 }
 
 }  // namespace
-
-std::string as_word(const std::string& text) {
-  const auto is_plain = [](unsigned char symbol) {
-    return std::isalnum(symbol) != 0 ||
-           std::string_view("_-./:").find(static_cast<char>(symbol)) != std::string_view::npos;
-  };
-  return !text.empty() && std::ranges::all_of(text, is_plain) ? text : shell_quote(text);
-}
 
 void add_next_commands(const git::Checkout& checkout, const Delivery& delivery,
                        Shipment& shipment) {
@@ -88,7 +78,7 @@ void add_next_commands(const git::Checkout& checkout, const Delivery& delivery,
     }
   }
 
-  const std::string branch = as_word(shipment.branch);
+  const std::string branch = shell_word(shipment.branch);
   const auto add = [&, git = git_in(checkout.folder())](const std::string& words) {
     shipment.next_commands.push_back(fmt::format("{} {}", git, words));
   };

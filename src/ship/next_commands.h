@@ -1,15 +1,10 @@
 #pragma once
 
-#include <string>
-
 #include "rook/ship/ship.h"
 
 namespace rook::ship {
 
 // Adds the commands that show the shipped branch and merge it, and keep the user's own changes.
 void add_next_commands(const git::Checkout& checkout, const Delivery& delivery, Shipment& shipment);
-
-// For a shell, with quotes only if it needs them.
-std::string as_word(const std::string& text);
 
 }  // namespace rook::ship
