@@ -36,5 +36,6 @@ const byLink = () =>
 export function signInPage(session) {
   setTitle("Sign in");
   const way = session.sign_in === "oidc" ? byProvider() : byLink();
+  refusal = "";
   return { element: emptyState("lock", h("h1", {}, "You are not signed in"), way) };
 }
