@@ -79,9 +79,9 @@ def make_cafe(server, name, rule=None):
     return repo
 
 
-def set_budget(section):
+def set_budget(section, sequences=30):
     section.get_by_text("Options").click()
-    section.get_by_label("Sequences at most").fill("30")
+    section.get_by_label("Sequences at most").fill(str(sequences))
     section.get_by_label("Seed").fill("1")
 
 
@@ -97,7 +97,8 @@ def test_an_example_runs_to_a_verified_patch(visitor):
     expect(page.get_by_role("button", name="Try rook on")).to_have_count(2)
     assert "token" not in page.url
     visitor.assert_fits_a_phone()
-    set_budget(visitor.section("Try rook"))
+    set_budget(visitor.section("Try rook"), sequences=150)
+    visitor.section("Try rook").get_by_label("Only these rules").fill("no-double-booking")
     visitor.click("Try rook on Roombook")
 
     fix = visitor.section("Fix of")

@@ -31,7 +31,11 @@ function drawRule(rule, { report, cases, isSearching }) {
   const summary = [
     h("span", { class: "rule-name" }, h("span", {}, rule.text || rule.id), " ", code(rule.id)),
     outcome?.checks ? h("small", { class: "rule-checks" }, counted(outcome.checks, "check")) : null,
-    badge(STATUSES[rule.status === "approved" ? result : rule.status]),
+    h(
+      "span",
+      { class: "rule-status" },
+      badge(STATUSES[rule.status === "approved" ? result : rule.status]),
+    ),
   ];
   const details = h("div", { class: "halves" }, drawDefinition(rule), drawEvidence(rule));
   return h("li", { class: "rule" }, disclosure(`rule-${rule.id}`, summary, details));

@@ -7,6 +7,7 @@ import { h } from "./dom.js";
 import { counted, dateAndTime, duration } from "./format.js";
 import { icon } from "./icons.js";
 import { badge, code, download, loading } from "./parts.js";
+import { Region } from "./region.js";
 import { runLink } from "./routes.js";
 import { statusOf, titleOf } from "./run-status.js";
 
@@ -48,7 +49,7 @@ export function drawHead({ run, cases, report, isLive }) {
  * @param {Story} story
  * @returns {string} Empty if nothing is under way.
  */
-export function activityOf({ run, isLive, activity, shrinking, step, isSearching }) {
+function activityOf({ run, isLive, activity, shrinking, step, isSearching }) {
   if (!isLive || run.state === "waiting") return "";
   if (run.state === "queued") return "Waiting for other runs to finish";
   if (activity) return activity.text;
@@ -63,8 +64,18 @@ export function activityOf({ run, isLive, activity, shrinking, step, isSearching
     : "Sending requests, and checking every rule after each";
 }
 
-/**
- * @param {string} text
- * @param {string} [command]
- */
-export const drawActivity = (text, command) => text !== "" && [loading(text), code(command)];
+/** What a run is doing, with a clock that shows that it is alive. */
+export class ActivityLine {
+  #doing = new Region(h("div", { class: "doing" }));
+  #clock = h("small", { class: "clock", role: "timer", "aria-label": "Time since the start" });
+  element = h("div", { class: "activity" }, this.#doing.element, this.#clock);
+
+  /** @param {Story} story */
+  update(story) {
+    const [text, command] = [activityOf(story), story.activity?.command];
+    const seconds = (Date.now() - Date.parse(story.run.created_at)) / 1000;
+    this.element.hidden = text === "";
+    this.#doing.update([text, command], () => [loading(text), code(command)]);
+    this.#clock.textContent = duration(Math.max(0, Math.floor(seconds)));
+  }
+}

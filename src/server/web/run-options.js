@@ -22,7 +22,17 @@ export function runOptions() {
     const input = h("input", { type: "number", max: Number.MAX_SAFE_INTEGER, ...attributes });
     return h("label", { class: "field" }, label, input);
   });
-  const fields = h("div", { class: "limits" }, limits);
+  const rules = h("input", {
+    name: "rules",
+    placeholder: "All; or ids, with commas",
+    spellcheck: "false",
+  });
+  const fields = h(
+    "div",
+    { class: "limits" },
+    limits,
+    h("label", { class: "field" }, "Only these rules", rules),
+  );
   const element = disclosure(
     "options",
     "Options",
@@ -36,13 +46,15 @@ export function runOptions() {
 
 /**
  * @param {HTMLFormElement} form That holds the options.
- * @returns {Record<string, boolean | number>} What the user has set.
+ * @returns {Record<string, boolean | number | string[]>} What the user has set.
  */
 export function readOptions(form) {
   const data = new FormData(form);
   const switches = Object.keys(SWITCHES).filter((name) => data.has(name));
   const limits = LIMITS.filter(({ name }) => data.get(name));
+  const rules = String(data.get("rules")).match(/[^\s,]+/g);
   return Object.fromEntries([
+    ...(rules ? [["rules", rules]] : []),
     ...switches.map((name) => [name, true]),
     ...limits.map(({ name }) => [name, Number(data.get(name))]),
   ]);

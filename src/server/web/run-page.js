@@ -10,7 +10,7 @@ import { QuestionPanel } from "./question-panel.js";
 import { Region } from "./region.js";
 import { setTitle } from "./routes.js";
 import { drawRules } from "./rules-section.js";
-import { activityOf, drawActivity, drawHead } from "./run-head.js";
+import { ActivityLine, drawHead } from "./run-head.js";
 import { statusOf, titleOf } from "./run-status.js";
 import { SearchSection } from "./search-section.js";
 import { StepList } from "./steps.js";
@@ -32,7 +32,7 @@ class RunView {
   #connection = new Region(h("div", { class: "floating", role: "status" }));
   #head = new Region(h("div", { class: "stack" }));
   #steps = new StepList();
-  #activity = new Region(h("div", { class: "region activity" }));
+  #activity = new ActivityLine();
   #verdict = new Region(h("div", { class: "region stack" }));
   #question = new QuestionPanel();
   #replayed = new Region();
@@ -92,14 +92,13 @@ class RunView {
 
   /** @param {Story} story */
   #updateTop(story) {
-    const { run, cases, report, notices, activity } = story;
+    const { run, cases, report, notices } = story;
     this.#head.update([run, cases.length, report], () => {
       setTitle(`${statusOf(run, cases.length).label} · ${titleOf(run)}`);
       return drawHead(story);
     });
     this.#steps.update(story);
-    const doing = activityOf(story);
-    this.#activity.update([doing, activity?.command], () => drawActivity(doing, activity?.command));
+    this.#activity.update(story);
     this.#top.hidden = run.kind === "replay" && !story.isLive;
     this.#verdict.update([story.isLive, notices], () => {
       const verdict = verdictOf(story);
@@ -116,6 +115,7 @@ class RunView {
  */
 export async function runPage({ runId, cxId }, signal) {
   const story = new Story(await getRun(runId));
+  signal.throwIfAborted();
   const view = new RunView();
   // Half the story of a run that has ended would show a wrong verdict.
   let canShow = story.isLive;
@@ -147,6 +147,8 @@ export async function runPage({ runId, cxId }, signal) {
   }
 
   watchRun(runId, { onEvent, onConnection: (isUp) => view.showConnection(isUp) }, signal);
+  const ticking = setInterval(() => story.isLive && redrawSoon(), 1000);
+  signal.addEventListener("abort", () => clearInterval(ticking));
   redrawSoon();
   return { element: view.element, follow };
 }

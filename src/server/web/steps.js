@@ -43,7 +43,8 @@ function achievements({ model, rules, budget, effort, cases }) {
     search: budget && counted(effort.sequences, "sequence"),
     shrink: cases.length > 0 && `${cases.length} proven`,
     fix: verified > 0 && `${verified} verified`,
-    ship: shipped > 0 && `${shipped} committed`,
+    ship:
+      shipped > 0 ? `${shipped} committed` : cases.some(({ fix }) => fix?.shipment) && "As a patch",
   };
 }
 

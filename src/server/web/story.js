@@ -26,6 +26,8 @@ const PHASES = {
   starting: "Starting the app",
 };
 
+const ORDER_OF_QUESTIONS = ["cited", "mined", "builtin"];
+
 /** @type {Record<string, api.Rule["status"]>} */
 const STATUS_AFTER = { approve: "approved", reject: "rejected" };
 
@@ -103,10 +105,10 @@ export class Story {
     if (event.type === "replaying") this.activity = { text: `Replaying ${event.cx_id}` };
     if (event.type === "replayed") this.replay = event;
     if (event.type === "notice") this.notices = [...this.notices, event.text];
-    if (event.type === "step_started") {
-      this.steps = [...this.steps.filter((step) => step !== event.step), event.step];
-      this.question = undefined;
-    }
+    if (event.type === "step_started") this.#enter(event.step);
+    // The search and the fixing are taken up again without a word.
+    if (event.type === "found" || event.type === "search_progress") this.#enter("search");
+    if (event.type === "fix_ended") this.#enter("fix");
     if (event.type === "question") {
       this.question = event.question;
       this.choice = undefined;
@@ -122,6 +124,12 @@ export class Story {
       this.run = { ...this.run, state, exit_code, error, ended_at: at };
       this.question = undefined;
     }
+  }
+
+  /** @param {api.StepName} step */
+  #enter(step) {
+    this.steps = [...this.steps.filter((other) => other !== step), step];
+    this.question = undefined;
   }
 
   /** @param {api.RunState} state */
@@ -146,7 +154,9 @@ export class Story {
   /** @param {api.RunEvent} event */
   #followRules(event) {
     if (event.type === "rules_heard") {
-      this.rules = event.rules.filter((rule) => !rule.objection);
+      this.rules = ORDER_OF_QUESTIONS.flatMap((basis) =>
+        event.rules.filter((rule) => rule.basis === basis && !rule.objection),
+      );
       this.dropped = event.rules.filter((rule) => rule.objection);
     }
     if (event.type === "answered" && this.question?.kind === "rule") {
@@ -163,7 +173,8 @@ export class Story {
   #followSearch(event) {
     if (event.type === "search_started") this.budget = event;
     if (event.type === "search_progress") this.progress.push(event);
-    if (event.type === "step_started") this.shrinking = undefined;
+    if (event.type === "step_started" || event.type === "search_progress")
+      this.shrinking = undefined;
     if (event.type === "shrinking") {
       const sizes = this.shrinking?.sizes ?? [];
       if (sizes.at(-1) === event.steps) return;
