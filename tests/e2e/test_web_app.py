@@ -63,7 +63,7 @@ def serve(rook, *flags, env=None):
     return Served(rook, "--root", rook.folder, "--sandbox", "none", *flags, env=env)
 
 
-def make_cafe(server, name, rule=None):
+def make_cafe(server, name, rule=None, model=CAFE_MODEL):
     """A git repo, whose app puts markup in its replies. With no rule it has no model either."""
     repo = shutil.copytree(HERE / "apps/cafe", server.rook.folder / name)
     source = (repo / "app.py").read_text().replace("the refund is more than was paid", MARKUP)
@@ -72,7 +72,7 @@ def make_cafe(server, name, rule=None):
     if rule:
         (repo / "rook").mkdir()
         rules = [{"id": "the-rule", "text": MARKUP} | rule]
-        (repo / "rook/rook.yaml").write_text(json.dumps(CAFE_MODEL | {"rules": rules}))
+        (repo / "rook/rook.yaml").write_text(json.dumps(model | {"rules": rules}))
     git = ["git", "-C", repo, "-c", "user.name=Test", "-c", "user.email=test@example.test"]
     for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Open"]):
         subprocess.run(git + arguments, check=True)
@@ -261,8 +261,9 @@ def test_a_full_queue_a_cancel_and_a_lost_server_are_told(rook, chromium):
         visitor.enter()
         visitor.sees("No runs yet")
         visitor.sees("There is no repo under")
-        make_cafe(server, "cafe")
-        waiting, queued = server.start_run(repo="cafe"), server.start_run(example="roombook")
+        slow_app = {"app": CAFE_MODEL["app"] | {"setup": "sleep 600"}}
+        make_cafe(server, "cafe", WITHIN_PAID, CAFE_MODEL | slow_app)
+        running, queued = server.start_run(repo="cafe"), server.start_run(example="roombook")
         visitor.click("Try rook on Minishop")
         expect(page.get_by_role("alert")).to_contain_text("The queue of runs is full")
 
@@ -271,15 +272,18 @@ def test_a_full_queue_a_cancel_and_a_lost_server_are_told(rook, chromium):
         visitor.click("Cancel")
         visitor.sees("The run was cancelled")
 
-        visitor.enter(waiting)
-        visitor.sees("Rule 1 of")
+        visitor.enter(running)
+        visitor.sees("Setting up the app")
+        assert visitor.progress_of_steps() == ["active"] + ["ahead"] * 5
+        visitor.assert_fits_a_phone()
         server.kill()
         visitor.sees("The connection to the server is lost")
-        visitor.click("Approve")
+        visitor.click("Cancel")
         expect(page.get_by_role("alert")).to_contain_text("The server does not answer")
         server.start()
         visitor.sees("The run was interrupted")
-        expect(page.get_by_role("button", name="Approve")).to_have_count(0)
+        assert visitor.progress_of_steps() == ["stopped"] + ["skipped"] * 5
+        visitor.assert_fits_a_phone()
 
         server.kill()
         page.get_by_role("link", name="Runs", exact=True).click()

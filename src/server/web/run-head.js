@@ -2,47 +2,68 @@
 /** @import {Story} from "./story.js" */
 /** @import {Run} from "./types.js" */
 import { Action } from "./action.js";
-import { cancelRun, reportUrl } from "./api.js";
+import { cancelRun, reportUrl, startReplay, startRun } from "./api.js";
 import { h } from "./dom.js";
 import { counted, dateAndTime, duration } from "./format.js";
 import { icon } from "./icons.js";
 import { badge, code, download, loading } from "./parts.js";
 import { Region } from "./region.js";
 import { runLink } from "./routes.js";
-import { statusOf, titleOf } from "./run-status.js";
+import { durationOf, statusOf, titleOf } from "./run-status.js";
 
 /** @param {Run} run */
-function drawOrigin({ replay_of, name, repo, created_at, ended_at }) {
+function drawOrigin(run) {
+  const { replay_of, name, repo, created_at } = run;
   const source = replay_of
     ? h("a", { href: runLink(replay_of.run_id, replay_of.cx_id) }, `Back to the run of ${name}`)
     : (repo ?? "Bundled example");
-  const took = ended_at && duration((Date.parse(ended_at) - Date.parse(created_at)) / 1000);
-  return h(
-    "p",
-    { class: "muted small" },
-    source,
-    ` · ${dateAndTime(created_at)}`,
-    took && ` · ${took}`,
-  );
+  const times = [dateAndTime(created_at), durationOf(run)].map((text) => text && ` · ${text}`);
+  return h("p", { class: "muted small" }, source, times);
+}
+
+/**
+ * @param {Run} run
+ * @param {Action} action
+ */
+function cancelButton(run, action) {
+  async function cancel() {
+    await cancelRun(run.id);
+    button.replaceChildren(icon("spinner"), "Stopping");
+  }
+  const button = action.button({ "data-key": "cancel" }, cancel, icon("stop"), "Cancel");
+  return button;
+}
+
+/**
+ * @param {Run} run
+ * @param {Action} action
+ */
+function againButton({ replay_of, example, repo }, action) {
+  async function start() {
+    const next = replay_of
+      ? await startReplay(replay_of.run_id, replay_of.cx_id)
+      : await startRun(example ? { example } : { repo });
+    location.hash = runLink(next.id);
+  }
+  const attributes = { title: !replay_of && "With the default options" };
+  return action.button(attributes, start, icon("replay"), replay_of ? "Replay again" : "Run again");
 }
 
 /** @param {Story} story */
 export function drawHead({ run, cases, report, isLive }) {
-  const cancelling = new Action("The run is not cancelled");
-  const cancel = () => cancelRun(run.id);
+  const action = new Action(isLive ? "The run is not cancelled" : "The run did not start");
   const status = badge(statusOf(run, cases.length));
   const title = h("div", { class: "row" }, h("h1", {}, titleOf(run)), status);
-  const controls = [
-    report && download(reportUrl(run.id), "Report", "report.json"),
-    isLive && cancelling.button({ "data-key": "cancel" }, cancel, icon("stop"), "Cancel"),
-  ];
-  const head = h(
+  const controls = h(
     "div",
-    { class: "head" },
-    h("div", {}, title, drawOrigin(run)),
-    h("div", { class: "row" }, controls),
+    { class: "row" },
+    report && download(reportUrl(run.id), "Report", "report.json"),
+    isLive ? cancelButton(run, action) : againButton(run, action),
   );
-  return [head, cancelling.failure];
+  return [
+    h("div", { class: "head" }, h("div", {}, title, drawOrigin(run)), controls),
+    action.failure,
+  ];
 }
 
 /**

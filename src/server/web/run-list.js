@@ -2,12 +2,12 @@
 import { Action } from "./action.js";
 import { listRuns } from "./api.js";
 import { h } from "./dom.js";
-import { dateAndTime, duration, timeAgo } from "./format.js";
+import { dateAndTime, timeAgo } from "./format.js";
 import { icon } from "./icons.js";
 import { badge, emptyState } from "./parts.js";
 import { Region } from "./region.js";
 import { HOME_LINK, runLink, setTitle } from "./routes.js";
-import { isLive, statusOf, titleOf } from "./run-status.js";
+import { durationOf, isLive, statusOf, titleOf } from "./run-status.js";
 
 const PAGE_SIZE = 25;
 const REFRESH_MS = 3000;
@@ -15,7 +15,6 @@ const REFRESH_MS = 3000;
 /** @param {Run} run */
 function drawRow(run) {
   const source = run.replay_of ? run.name : (run.repo ?? "Bundled example");
-  const took = run.ended_at && (Date.parse(run.ended_at) - Date.parse(run.created_at)) / 1000;
   const time = { datetime: run.created_at, title: dateAndTime(run.created_at) };
   const link = h(
     "a",
@@ -23,7 +22,7 @@ function drawRow(run) {
     icon(run.replay_of ? "replay" : "folder"),
     h("span", { class: "run-name" }, h("b", {}, titleOf(run)), " ", h("small", {}, source)),
     badge(statusOf(run, run.counterexamples.length)),
-    h("small", { class: "run-duration" }, took ? duration(took) : ""),
+    h("small", { class: "run-duration" }, durationOf(run)),
     h("small", {}, h("time", time, timeAgo(run.created_at))),
   );
   return h("li", {}, link);

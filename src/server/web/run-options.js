@@ -8,8 +8,8 @@ const SWITCHES = {
 };
 
 const LIMITS = [
-  { name: "seconds", label: "Seconds at most", min: 1, placeholder: "As in the model" },
-  { name: "sequences", label: "Sequences at most", min: 1, placeholder: "As in the model" },
+  { name: "seconds", label: "Seconds at most", min: 1, placeholder: "Default" },
+  { name: "sequences", label: "Sequences at most", min: 1, placeholder: "Default" },
   { name: "seed", label: "Seed", min: 0, placeholder: "Random" },
 ];
 

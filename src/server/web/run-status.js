@@ -1,6 +1,6 @@
 /** @import {Status} from "./parts.js" */
 /** @import {Run, RunState} from "./types.js" */
-import { counted } from "./format.js";
+import { counted, duration } from "./format.js";
 
 /** @type {Record<RunState, Status>} */
 const STATES = {
@@ -18,6 +18,15 @@ export const isLive = (run) => ["queued", "running", "waiting"].includes(run.sta
 
 /** @param {Run} run */
 export const titleOf = (run) => (run.replay_of ? `Replay of ${run.replay_of.cx_id}` : run.name);
+
+/**
+ * Empty while it runs, and if it was interrupted: that is noticed only at the server's next start.
+ * @param {Run} run
+ */
+export function durationOf({ state, created_at, ended_at }) {
+  if (!ended_at || state === "interrupted") return "";
+  return duration((Date.parse(ended_at) - Date.parse(created_at)) / 1000);
+}
 
 /**
  * @param {Run} run

@@ -8,14 +8,14 @@ import { icon } from "./icons.js";
 /** @typedef {"ahead" | "active" | "waiting" | "done" | "stopped" | "skipped"} Progress */
 /** @typedef {{name: StepName, progress: Progress, summary: string}} Step */
 
-/** @type {Record<StepName, {title: string, purpose: string, section: string}>} */
+/** @type {Record<StepName, {title: string, purpose: string, section: string, idle?: string}>} */
 const STEPS = {
   understand: { title: "Understand", purpose: "Start the app", section: "app" },
   rules: { title: "Rules", purpose: "What must hold", section: "rules" },
   search: { title: "Search", purpose: "Try to break them", section: "search" },
-  shrink: { title: "Shrink", purpose: "Fewest steps", section: "findings" },
-  fix: { title: "Fix", purpose: "Patch and check", section: "fix" },
-  ship: { title: "Ship", purpose: "Make a branch", section: "fix" },
+  shrink: { title: "Shrink", purpose: "Fewest steps", section: "findings", idle: "Nothing found" },
+  fix: { title: "Fix", purpose: "Patch and check", section: "fix", idle: "No patch" },
+  ship: { title: "Ship", purpose: "Make a branch", section: "fix", idle: "Nothing to ship" },
 };
 const NAMES = /** @type {StepName[]} */ (Object.keys(STEPS));
 
@@ -70,10 +70,12 @@ function progressOf(name, story, hasAchieved) {
 /**
  * @param {StepName} name
  * @param {Progress} progress
+ * @param {Story} story
  */
-function summaryWithout(name, progress) {
-  if (progress === "stopped") return name === "fix" ? "Not verified" : "Stopped here";
-  if (progress === "skipped") return name === "fix" ? "No patch" : "Left out";
+function summaryWithout(name, progress, story) {
+  if (progress === "stopped")
+    return name === "fix" && story.run.state === "finished" ? "Not verified" : "Stopped here";
+  if (progress === "skipped") return (story.budget && STEPS[name].idle) ?? "Not reached";
   return progress === "done" ? "App mapped" : STEPS[name].purpose;
 }
 
@@ -85,7 +87,7 @@ function stepsOf(story) {
   const achieved = achievements(story);
   return NAMES.map((name) => {
     const progress = progressOf(name, story, Boolean(achieved[name]));
-    const summary = achieved[name] || summaryWithout(name, progress);
+    const summary = achieved[name] || summaryWithout(name, progress, story);
     return { name, progress, summary };
   });
 }
