@@ -223,7 +223,10 @@ def test_a_dropped_stream_goes_on_where_it_stopped(visitor, server):
     cut = next(event["id"] for event in events if event["type"] == "found")
     start = "".join(f"data: {json.dumps(event)}\n\n" for event in events[:cut])
     page, held = visitor.page, []
-    page.route("**/events?after=0", lambda route: route.fulfill(body=start, content_type="text/event-stream"))
+    page.route(
+        "**/events?after=0",
+        lambda route: route.fulfill(body=start, content_type="text/event-stream"),
+    )
     page.route(f"**/events?after={cut}", lambda route: held.append(route))
 
     with page.expect_request(f"**/events?after={cut}"):
@@ -232,7 +235,9 @@ def test_a_dropped_stream_goes_on_where_it_stopped(visitor, server):
     page.unroute_all()
     visitor.sees("1 of 1 rule broken")
     expect(page.get_by_text("connection to the server")).to_have_count(0)
-    expect(page.get_by_role("navigation", name="Counterexamples").get_by_role("link")).to_have_count(1)
+    expect(
+        page.get_by_role("navigation", name="Counterexamples").get_by_role("link")
+    ).to_have_count(1)
     expect(page.locator(".timeline .output")).to_contain_text(MARKUP[:40])
     assert_markup_is_text(visitor)
 

@@ -10,7 +10,11 @@ from playwright.sync_api import expect, sync_playwright
 PATIENCE_MS = 180_000
 PHONE = {"width": 375, "height": 700}
 DESKTOP = {"width": 1280, "height": 800}
-FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND,EXCLUDE 127.0.0.1"]
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--host-resolver-rules=MAP * ~NOTFOUND,EXCLUDE 127.0.0.1",
+]
 
 
 @contextlib.contextmanager

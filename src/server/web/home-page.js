@@ -40,19 +40,30 @@ function startForm(className, choice, subject) {
 function drawExample({ name, title, description, language, needs }) {
   const attributes = { class: "button primary", value: name, "aria-label": `Try rook on ${title}` };
   const button = h("button", attributes, icon("play"), "Try rook");
+  const spoken = h("span", { class: "visually-hidden" }, ` on ${title}`);
+  const review = h(
+    "button",
+    { class: "button", name: "propose", value: name },
+    "Review new rules first",
+    spoken,
+  );
   return h(
     "li",
     { class: "card padded example" },
     h("div", { class: "row" }, h("h3", {}, title), h("span", { class: "tag" }, language)),
     prose(description, "muted"),
-    h("div", { class: "row" }, button, h("small", { class: "muted" }, `Needs ${needs}`)),
+    h("small", { class: "muted" }, `Needs ${needs}`),
+    h("div", { class: "row" }, button, review),
   );
 }
 
 /** @param {Example[]} examples */
 function examplesForm(examples) {
   const cards = h("ul", { class: "examples" }, examples.map(drawExample));
-  return startForm("stack", cards, (button) => ({ example: button.value }));
+  return startForm("stack", cards, (button) => ({
+    example: button.value,
+    propose: button.name === "propose",
+  }));
 }
 
 /** @param {Repo[]} repos */
