@@ -49,6 +49,10 @@ struct Server::State {
   // The runs end first, so that their watchers hear of it.
   ~State() {
     queue.close();
+    const auto deadline = Clock::now() + std::chrono::seconds(1);
+    while (services.open_streams > 0 && Clock::now() < deadline) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
     listener.reset();
   }
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import re
 import shutil
 import signal
@@ -40,8 +41,13 @@ def check_described(server, name, values):
         validator.validate(value)
 
 
-def copy_cafe(rook):
-    return shutil.copytree(Path(__file__).parent / "apps/cafe", rook.folder / "cafe")
+def without_rules(project):
+    """With one action and no rule, there is little to try before rook asks about its own."""
+    project.model["rules"] = []
+    project.model["search"]["max_steps"] = 1
+    del project.actions["withdraw"]
+    project.arguments()
+    return str(project.folder)
 
 
 def test_a_finding_is_served_and_outlasts_a_kill(server, project):
@@ -106,18 +112,28 @@ def test_a_hundred_watchers_hear_the_same_and_leave_the_api_free(server, project
     assert heard == [list(server.events(run))] * 100
 
 
-def test_stopping_the_server_interrupts_its_runs(server, project):
+def test_a_run_that_dies_fails_alone_and_stopping_the_server_interrupts_one(server, project):
+    dying = start(server, project, **ENDLESS)
+    server.wait_for(dying, "search_started")
+    lists = Path(f"/proc/{server.process.pid}/task").glob("*/children")
+    [child] = " ".join(path.read_text() for path in lists).split()
+    os.kill(int(child), signal.SIGKILL)
+    assert "ended unexpectedly" in server.wait_for(dying, "ended")["error"]["message"]
+    wait_until(project.app_is_gone)
+
     run = start(server, project, **ENDLESS)
     server.wait_for(run, "search_started")
+    watcher = server.events(run)
+    next(watcher)
     server.stop()
+    assert list(watcher)[-1]["state"] == "interrupted"
     assert project.app_is_gone()
     server.start()
     assert server.get(run)["state"] == "interrupted"
 
 
-def test_questions_are_answered(rook, server):
-    repo = copy_cafe(rook)
-    run = server.start_run(repo="cafe", sequences=5, no_fix=True)
+def test_questions_are_answered(server, project):
+    run = server.start_run(repo=without_rules(project), sequences=5, no_fix=True)
     answers = iter(
         [
             {"choice": "edit", "rule": {"check": "1 +"}},
@@ -139,7 +155,6 @@ def test_questions_are_answered(rook, server):
     assert [bool(question["objection_to_edit"]) for question in asked] == [False, True, False]
     rules = server.wait_for(run, "model_loaded")["rules"]
     assert {rule["id"]: rule["status"] for rule in rules}[asked[0]["rule"]["id"]] == "rejected"
-    assert (repo / "rook/rook.yaml").exists()
 
 
 def test_an_example_goes_the_whole_way_in_a_sandbox(rook):
@@ -214,9 +229,9 @@ def test_a_remote_run_resumes_a_dropped_stream(rook, server, project):
     assert result.stdout.split() == told.split()
 
 
-def test_a_remote_run_asks_in_the_terminal_and_is_cancelled_by_ctrl_c(rook, server):
+def test_a_remote_run_asks_in_the_terminal_and_is_cancelled_by_ctrl_c(rook, server, project):
     assert rook("login", "--server", server.link).returncode == 0
-    arguments = ["run", copy_cafe(rook), "--server", server.url]
+    arguments = ["run", without_rules(project), "--server", server.url]
     with in_terminal(rook, arguments, rook.folder) as screen:
         screen.answer("[a]pprove", "r")
         screen.read_until(b"Rule 2 of")

@@ -2,6 +2,7 @@
 
 #include "rook/pipeline/pipeline.h"
 #include "rook/report/json.h"
+#include "rook/report/understanding.h"
 #include "rook/support/files.h"
 #include "rook/support/shell_word.h"
 #include "rook/support/text.h"
@@ -36,7 +37,7 @@ pipeline::Face Relay::face() {
 }
 
 void Relay::tell(const pipeline::Event& event) {
-  const report::Narration narration = narrator_.tell(event);
+  report::Narration narration = narrator_.tell(event);
   if (adds_little(event, narration)) return;
   last_kind_ = event.index();
   last_status_ = narration.status;
@@ -49,7 +50,11 @@ void Relay::tell(const pipeline::Event& event) {
   send_files(event);
   Value::Map fields = event_fields(event);
   if (std::holds_alternative<pipeline::PatchProposed>(event)) {
-    fields.emplace_back("prepared", !job_.policy.agent);
+    // With no agent, a patch can only be an example's own.
+    const bool is_prepared = !job_.policy.agent;
+    fields.emplace_back("prepared", is_prepared);
+    const char* label = "this patch was prepared for the example; no agent wrote it";
+    if (is_prepared) narration.lines.insert(0, report::render_notice(label, style_));
   }
   send(std::move(fields), narration);
 }
