@@ -14,6 +14,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 from bank_project import wait_until
+from ruamel.yaml import YAML
 from served import Served
 from terminal_session import in_terminal
 
@@ -42,11 +43,10 @@ def check_described(server, name, values):
 
 
 def without_rules(project):
-    """With one action and no rule, there is little to try before rook asks about its own."""
-    project.model["rules"] = []
-    project.model["search"]["max_steps"] = 1
-    del project.actions["withdraw"]
-    project.arguments()
+    """Makes rook propose some. It can add them only to a model in block style."""
+    del project.model["rules"]
+    project.model["search"]["max_steps"] = 3
+    YAML().dump(project.model, project.folder / "rook/rook.yaml")
     return str(project.folder)
 
 
@@ -168,7 +168,10 @@ def test_an_example_goes_the_whole_way_in_a_sandbox(rook):
         assert last["app_ready"]["sandbox"] == "bwrap"
         assert last["patch_proposed"]["prepared"]
         assert [check["result"] for check in last["fix_ended"]["fix"]["checks"]] == ["passed"] * 4
-        assert "+++ b/src/bookings.js" in server.call("GET", f"{run}/counterexamples/cx_001/patch").text
+        assert (
+            "+++ b/src/bookings.js"
+            in server.call("GET", f"{run}/counterexamples/cx_001/patch").text
+        )
 
 
 def without_figures(text):

@@ -105,7 +105,9 @@ def test_a_key_that_is_newer_than_the_cached_ones_is_fetched(server, log_in):
 
 
 def test_a_wrong_state_is_refused(server, log_in):
-    code, output = log_in(server, "first@example.test", lambda url: url.replace("state=", "state=x"))
+    code, output = log_in(
+        server, "first@example.test", lambda url: url.replace("state=", "state=x")
+    )
     assert code == 2
     assert "wrong state" in output
 

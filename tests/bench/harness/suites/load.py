@@ -148,7 +148,9 @@ def report(options: Options) -> Section:
     ]
     ratio = load.watched_ms / load.idle_ms
     targets = [
-        Target(f"API latency with {_STREAMS} streams", "at most 3× idle", f"{ratio:.2f}×", ratio <= 3),
+        Target(
+            f"API latency with {_STREAMS} streams", "at most 3× idle", f"{ratio:.2f}×", ratio <= 3
+        ),
         Target("The server's memory", "under 200 MB", f"{load.megabytes} MB", load.megabytes < 200),
         Target(
             "Streams that lost or repeated an event",
