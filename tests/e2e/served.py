@@ -74,7 +74,7 @@ class Client:
 
 
 class Served(Client):
-    """A server, and its client by the printed link. As a context manager it is stopped at the end."""
+    """A server, and its client by the printed link. A `with` block stops it at its end."""
 
     def __init__(self, rook, *flags, env=None):
         self.rook = rook
