@@ -20,7 +20,7 @@ std::filesystem::path new_transcript_folder() {
 HiredAgent::HiredAgent(Site& site, const RunOptions& options, const Secrets& secrets,
                        const Listener& listener, agent::FileView view)
     : listener_(listener), transcript_(new_transcript_folder()) {
-  const auto notice = [&listener](const std::string& text) { listener(Notice{text}); };
+  const auto notice = [&](const std::string& text) { listener(Notice{secrets.redact(text)}); };
   agent_ = agent::open_agent(site.choose_agent(options.agent),
                              {site.options().repo, app::rook_home(), transcript_, secrets, notice},
                              std::move(view));

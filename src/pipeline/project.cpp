@@ -16,4 +16,10 @@ void Project::open_app(const Listener& listener) {
   app_ = site_.open(model_, context_.secrets, listener);
 }
 
+Environment model_variables() {
+  Environment variables = current_environment();
+  std::erase_if(variables, [](const auto& entry) { return !entry.first.starts_with("ROOK_ENV_"); });
+  return variables;
+}
+
 }  // namespace rook::pipeline

@@ -36,4 +36,7 @@ class Project {
   RunningApp app_;
 };
 
+// The values behind the model's `env.NAME`, which a regression test needs as rook does.
+Environment model_variables();
+
 }  // namespace rook::pipeline

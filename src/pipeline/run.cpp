@@ -1,3 +1,4 @@
+#include "fixing.h"
 #include "model_file.h"
 #include "onboarding.h"
 #include "rook/model/load.h"
@@ -5,6 +6,12 @@
 #include "search_step.h"
 
 namespace rook::pipeline {
+
+std::filesystem::path locate_repo(const std::filesystem::path& repo, const Listener& listener) {
+  if (!ship::is_remote(repo)) return repo;
+  listener(Working{"Fetching the repo"});
+  return ship::fetch(repo, app::rook_home());
+}
 
 RunOutcome run(const ProjectOptions& project_options, const RunOptions& options, const Face& face) {
   // A slip in the agent's name is told even if no agent is needed.
@@ -21,12 +28,14 @@ RunOutcome run(const ProjectOptions& project_options, const RunOptions& options,
     } catch (const SourceError&) {
       throw;
     } catch (const Error& error) {
-      return {.problems = {{error.what(), error.hint()}}};
+      return {.problems = {{error.what(), error.hint()}}, .shard = options.search.shard};
     }
     model = load_project_model(project_options);
   }
   Project project(site, std::move(*model));
-  return SearchStep(project, options.search, face.listener).run(false);
+  RunOutcome outcome = SearchStep(project, options.search, face.listener).run(false);
+  fix_findings(project, outcome, options, face);
+  return outcome;
 }
 
 }  // namespace rook::pipeline

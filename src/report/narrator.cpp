@@ -132,7 +132,10 @@ Narration Narrator::describe(const pipeline::Checked& event) const {
   return {render_check(event.check, style_)};
 }
 
-Narration Narrator::describe(const pipeline::FixEnded& event) const {
+Narration Narrator::describe(const pipeline::FixEnded& event) {
+  // What keeps rook from fixing one finding mostly holds for all.
+  const bool is_untried = event.fix.verdict == pipeline::Fix::Verdict::not_tried;
+  if (is_untried && std::exchange(why_untried_, event.fix.reason) == event.fix.reason) return {};
   return {render_fix(event.fix, invocation_, style_)};
 }
 

@@ -33,8 +33,6 @@ bool comes_in_pairs(const model::Model& model, const std::string& type) {
 }  // namespace
 
 std::vector<double> CallPicker::action_weights(bool for_group) const {
-  // Not zero, so that a sequence whose own subset of actions is stuck can go on.
-  constexpr double outside_swarm = 0.02;
   const auto is_at_hand = [&](const model::Requirement& requirement) {
     return model_.find_role(requirement.type) != nullptr ||
            std::ranges::count(notebook_.world().entities(), requirement.type, &Entity::type) > 0;
@@ -45,8 +43,7 @@ std::vector<double> CallPicker::action_weights(bool for_group) const {
     const bool may_race = action.parallel && !action.expect_refused;
     const bool is_open =
         (!for_group || may_race) && std::ranges::all_of(action.requirements, is_at_hand);
-    const double share = plan_.enabled[weights.size()] ? 1 : outside_swarm;
-    weights.push_back(is_open ? action.weight * share * crowding(action, for_group) : 0);
+    weights.push_back(is_open ? action.weight * crowding(action, for_group) : 0);
   }
   return weights;
 }

@@ -10,8 +10,7 @@
 namespace rook::search {
 
 Guidance parse_guidance(std::string_view text) {
-  const model::Named<bool Guidance::*> switches{{"no-swarm", &Guidance::swarm},
-                                                {"no-focus", &Guidance::focus},
+  const model::Named<bool Guidance::*> switches{{"no-focus", &Guidance::focus},
                                                 {"no-values", &Guidance::values},
                                                 {"no-corpus", &Guidance::corpus},
                                                 {"no-learning", &Guidance::learning}};

@@ -35,7 +35,6 @@ struct Plan {
   const std::set<std::string>* spare_types = nullptr;
   std::vector<Slot> slots;
   std::size_t max_steps = 0;
-  std::vector<bool> enabled;  // By action, for free slots.
   Taste taste = Taste::mixed;
   double persistence = 0;  // The chance that a free slot does again what the last step did.
 

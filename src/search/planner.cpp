@@ -19,11 +19,6 @@ constexpr double starting_point_share = 0.1;
 constexpr double race_share = 0.2;
 constexpr double corpus_share = 0.85;
 constexpr double mutated_share = 0.6;
-constexpr double swarm_share = 0.35;
-
-bool captures(const model::Action& action, const std::string& type) {
-  return std::ranges::count(action.captures, type, &model::Capture::type) > 0;
-}
 
 }  // namespace
 
@@ -76,7 +71,6 @@ Plan Planner::plan(std::size_t index) {
             .knowledge = published_,
             .spare_types = &spare_types_,
             .max_steps = max_steps_,
-            .enabled = draw_swarm(random),
             .taste = random.pick(tastes),
             .persistence = guidance_.focus ? random.pick(persistences) : 0,
             .obsession = random.chance(0.75) ? 8.0 : 1.0,
@@ -183,37 +177,6 @@ std::vector<Slot> Planner::plan_race(std::size_t index, Random& random) {
 
 void Planner::add_free_slots(std::vector<Slot>& slots, std::size_t count) const {
   slots.resize(slots.size() + std::min(count, max_steps_));
-}
-
-std::vector<bool> Planner::draw_swarm(Random& random) const {
-  const auto& actions = model_.actions;
-  std::vector<bool> enabled(actions.size(), true);
-  if (!guidance_.swarm || !random.chance(swarm_share)) return enabled;
-
-  // A large API is mostly noise to any one bug, so the subset does not grow with it.
-  constexpr double most_actions = 10;
-  const double share = std::min(0.6, most_actions / static_cast<double>(actions.size()));
-  std::vector<std::size_t> pending;
-  for (std::size_t index = 0; index < actions.size(); ++index) {
-    enabled[index] = actions[index].weight > 0 && random.chance(share);
-    if (enabled[index]) pending.push_back(index);
-  }
-  for (std::size_t next = 0; next < pending.size(); ++next) {
-    for (const auto& requirement : actions[pending[next]].requirements) {
-      std::vector<std::size_t> producers;
-      for (std::size_t index = 0; index < actions.size(); ++index) {
-        if (index != pending[next] && actions[index].weight > 0 &&
-            captures(actions[index], requirement.type)) {
-          producers.push_back(index);
-        }
-      }
-      const auto is_enabled = [&](std::size_t index) -> bool { return enabled[index]; };
-      if (producers.empty() || std::ranges::any_of(producers, is_enabled)) continue;
-      pending.push_back(random.pick(producers));
-      enabled[pending.back()] = true;
-    }
-  }
-  return enabled;
 }
 
 }  // namespace rook::search

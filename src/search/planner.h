@@ -33,7 +33,6 @@ class Planner {
   std::optional<std::vector<Slot>> plan_restart(std::size_t index, Random& random);
   std::vector<Slot> plan_race(std::size_t index, Random& random);
   std::vector<Slot> starting_point(std::size_t index) const;
-  std::vector<bool> draw_swarm(Random& random) const;
   void add_free_slots(std::vector<Slot>& slots, std::size_t count) const;
 
   const model::Model& model_;

@@ -1,11 +1,13 @@
 """Fixtures for tests that run the built binary as a user would."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 from bank_project import Project
+from till_project import Till
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -69,3 +71,14 @@ def project(rook):
     bank_project = Project(rook)
     yield bank_project
     bank_project.close()
+
+
+@pytest.fixture(scope="session")
+def first_till(rook_binary, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("first-till")
+    return Till.with_finding(Rook(rook_binary, folder), folder / "till")
+
+
+@pytest.fixture
+def till(rook, first_till):
+    return Till(rook, shutil.copytree(first_till.folder, rook.folder / "till"))

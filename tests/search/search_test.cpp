@@ -168,8 +168,8 @@ rules:
 
 TEST_CASE("guidance is parsed") {
   CHECK_FALSE(parse_guidance("off").corpus);
-  CHECK_FALSE(parse_guidance("no-swarm,no-focus").focus);
-  CHECK(parse_guidance("no-swarm,no-focus").corpus);
+  CHECK_FALSE(parse_guidance("no-values,no-focus").focus);
+  CHECK(parse_guidance("no-values,no-focus").corpus);
   CHECK_THROWS_WITH(parse_guidance("no-swarn"), "--guidance does not take 'no-swarn'");
 }
 

@@ -20,13 +20,8 @@ RunOutcome run(const ProjectOptions& project, const RunOptions& options, const F
 // The project's own folder; or, if `repo` names a remote repository, a clone of it.
 std::filesystem::path locate_repo(const std::filesystem::path& repo, const Listener& listener);
 
-struct FixOutcome {
-  RunOutcome report;  // With one rule, whose finding holds the fix.
-  ExitCode exit_code = ExitCode::proves_nothing;
-};
-
-// The Fix and Ship steps, for a saved counterexample.
-FixOutcome fix(const ProjectOptions& project, const std::string& counterexample,
+// The Fix and Ship steps, for a saved counterexample. The outcome has one rule, with the fix.
+RunOutcome fix(const ProjectOptions& project, const std::string& counterexample,
                const RunOptions& options, const Face& face);
 
 ExitCode replay(const ProjectOptions& project, const ReplayOptions& options, const Face& face);

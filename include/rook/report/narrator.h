@@ -42,7 +42,7 @@ class Narrator {
   Narration describe(const pipeline::PatchProposed& event) const;
   Narration describe(const pipeline::PatchRefused& event) const;
   Narration describe(const pipeline::Checked& event) const;
-  Narration describe(const pipeline::FixEnded& event) const;
+  Narration describe(const pipeline::FixEnded& event);
   Narration describe(const pipeline::Notice& event) const;
 
   Style style_;
@@ -51,6 +51,7 @@ class Narrator {
   std::optional<pipeline::Step> furthest_step_;
   double last_plain_progress_ = 0;
   std::string shrinking_rule_;
+  std::string why_untried_;
 };
 
 }  // namespace rook::report

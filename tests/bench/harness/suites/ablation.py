@@ -8,7 +8,7 @@ from harness.effort import DEFAULT, Effort, bugs_in, median_of
 from harness.markdown import Section, share, table
 from harness.options import Options
 
-_VARIANTS = [DEFAULT, "no-swarm", "no-focus", "no-values", "no-corpus", "no-learning"]
+_VARIANTS = [DEFAULT, "no-focus", "no-values", "no-corpus", "no-learning"]
 _NOTE = (
     "Medians of requests; ≥ marks a lower bound. Ratios are geometric means against the default: "
     "above 1, the piece that was left out pays."

@@ -1,0 +1,82 @@
+#include "fixing.h"
+
+#include <fmt/format.h>
+
+#include "fix_step.h"
+#include "rook/evidence/store.h"
+
+namespace rook::pipeline {
+namespace {
+
+using Verdict = Fix::Verdict;
+
+ExitCode exit_code_of(const Fix& fix) {
+  if (fix.verdict == Verdict::not_verified) return ExitCode::broken;
+  const bool is_done = fix.verdict == Verdict::verified && fix.reason.empty();
+  return is_done ? ExitCode::held : ExitCode::proves_nothing;
+}
+
+Fix try_to_fix(FixStep& step, const Finding& finding, const FixOptions& options) {
+  const bool gets_patch = options.patch_rule == finding.counterexample.rule.id;
+  try {
+    return step.run(*finding.file, gets_patch ? options.patch : std::nullopt);
+  } catch (const Error& error) {
+    return {.cx_id = finding.counterexample.id, .reason = error.what(), .hint = error.hint()};
+  }
+}
+
+}  // namespace
+
+void fix_findings(Project& project, RunOutcome& outcome, const RunOptions& options,
+                  const Face& face) {
+  std::vector<Finding*> findings;
+  for (RuleOutcome& rule : outcome.rules) {
+    if (rule.fails_the_run() && rule.finding && rule.finding->file)
+      findings.push_back(&*rule.finding);
+  }
+  if (findings.empty() || interrupted()) return;
+  project.close_app();
+  face.listener(StepStarted{Step::fix});
+  try {
+    FixStep step(project, options, face);
+    for (Finding* finding : findings) {
+      throw_if_interrupted();
+      finding->fix = try_to_fix(step, *finding, options.fix);
+      face.listener(FixEnded{*finding->fix});
+    }
+    step.tell_cost();
+  } catch (const Error& error) {
+    face.listener(Notice{fmt::format("no fix is tried: {}", error.what())});
+  } catch (const Interrupted&) {
+    face.listener(Notice{"the fixing was interrupted; `rook fix` takes it up again"});
+  }
+}
+
+RunOutcome fix(const ProjectOptions& project_options, const std::string& counterexample,
+               const RunOptions& options, const Face& face) {
+  if (options.agent) agent::chosen_name(options.agent, app::rook_home());
+  Site site(project_options, face.user);
+  Project project(site, load_project_model(project_options));
+  const model::Model& model = project.model();
+  const auto file = evidence::Store(project.repo()).find(counterexample);
+  Finding finding{.counterexample = evidence::load_counterexample(file, &model), .file = file};
+
+  face.listener(StepStarted{Step::fix});
+  FixStep step(project, options, face);
+  finding.fix = step.run(file, options.fix.patch);
+  face.listener(FixEnded{*finding.fix});
+  step.tell_cost();
+
+  const model::Rule& rule = finding.counterexample.rule;
+  const model::Rule* in_model = model.find_rule(rule.id);
+  return {.rules = {{.id = rule.id,
+                     .status = RuleOutcome::Status::broken,
+                     .finding = finding,
+                     .text = rule.text,
+                     .position = in_model != nullptr ? in_model->position : Position{}}},
+          .model_file = model.source.name,
+          .model_hash = model.hash,
+          .command_exit_code = exit_code_of(*finding.fix)};
+}
+
+}  // namespace rook::pipeline
