@@ -4,6 +4,7 @@ import re
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import Popen
 
 from harness import results, rook
 from harness.markdown import Section, Target, table
@@ -25,17 +26,23 @@ def _high_water_mark_kib(pid: int) -> int:
     return int(match[1]) if match else 0
 
 
+def peak_megabytes(process: "Popen[str] | Popen[bytes]") -> float:
+    """Waits for the process to end."""
+    peak_kib = 0
+    while process.poll() is None:
+        peak_kib = max(peak_kib, _high_water_mark_kib(process.pid))
+        time.sleep(0.01)
+    return round(peak_kib * 1024 / 1e6, 1)
+
+
 def _measure(sequences: int) -> Peak:
     with rook.bench_app(_APP) as project:
         process = project.start_run(seed=1, sequences=sequences)
-        peak_kib = 0
-        while process.poll() is None:
-            peak_kib = max(peak_kib, _high_water_mark_kib(process.pid))
-            time.sleep(0.01)
+        megabytes = peak_megabytes(process)
         outcome = project.finish(process)
         if outcome.exit_code != rook.HELD:
             raise RuntimeError(f"rook failed on the {_APP} twin:\n{outcome.output}")
-        return Peak(project.report(outcome)["sequences"], round(peak_kib * 1024 / 1e6, 1))
+        return Peak(project.report(outcome)["sequences"], megabytes)
 
 
 def run(options: Options) -> None:
