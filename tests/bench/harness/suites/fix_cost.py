@@ -41,8 +41,8 @@ def _measure(folder: Path) -> Round:
     _make_repository(repo)
     environment = os.environ | {"ROOK_HOME": str(folder / "home"), "ROOK_AGENT": "none"}
 
-    def start(*words: str | Path) -> "subprocess.Popen[bytes]":
-        command = [rook.binary(), *words]
+    def start(*words: str | Path) -> subprocess.Popen[bytes]:
+        command = [os.environ["ROOK_BINARY"], *words]
         return subprocess.Popen(command, cwd=repo, env=environment, stdout=subprocess.DEVNULL)
 
     if start("run", "--rule", "refunds-within-paid", "--seed", "1").wait() != rook.BROKEN:

@@ -26,7 +26,7 @@ def _high_water_mark_kib(pid: int) -> int:
     return int(match[1]) if match else 0
 
 
-def peak_megabytes(process: "Popen[str] | Popen[bytes]") -> float:
+def peak_megabytes(process: Popen[bytes]) -> float:
     """Waits for the process to end."""
     peak_kib = 0
     while process.poll() is None:
