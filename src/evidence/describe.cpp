@@ -75,6 +75,35 @@ class Trimmer {
   std::size_t values_ = 0;
 };
 
+Value state_of(const engine::Sight& sight) {
+  Value::Map entities;
+  for (const engine::Entity& entity : sight.entities) {
+    if (entity.role == nullptr) entities.emplace_back(entity.name, entity.value);
+    // What an actor's set-up captured is no part of the story.
+    if (entity.role != nullptr && !entity.reading.is_null()) {
+      entities.emplace_back(entity.name, entity.reading);
+    }
+  }
+  if (sight.state.is_map() && !sight.state.as_map().empty()) {
+    entities.emplace_back("state", sight.state);
+  }
+  return entities;
+}
+
+// None, rather than make the file too large to read.
+std::vector<Value> states_of(const engine::Trace& trace, std::size_t steps,
+                             const Secrets& secrets) {
+  constexpr std::size_t most_bytes = 512 << 10;
+  std::vector<Value> states;
+  std::size_t bytes = 0;
+  for (std::size_t step = 0; step < std::min(steps, trace.sights.size()); ++step) {
+    states.push_back(Trimmer(secrets).trim(state_of(trace.sights[step]), 0));
+    bytes += states.back().weight();
+    if (bytes > most_bytes) return {};
+  }
+  return states;
+}
+
 }  // namespace
 
 int Counterexample::replays_to_be_sure() const {
@@ -89,6 +118,7 @@ int Counterexample::replays_to_be_sure() const {
 Counterexample describe_steps(const engine::Trace& trace, std::size_t last_step,
                               const Secrets& secrets) {
   Counterexample described{.steps = trace.sequence(last_step)};
+  described.states = states_of(trace, described.steps.size(), secrets);
   for (std::size_t step = 0; step < described.steps.size(); ++step) {
     for (const engine::Exchange& exchange : trace.steps[step].exchanges) {
       const bool answered = exchange.failure == http::Failure::none;

@@ -1,4 +1,4 @@
-#include "json_cursor.h"
+#include "rook/evidence/json_cursor.h"
 
 #include <fmt/format.h>
 

@@ -85,12 +85,25 @@ const Value::List& list_or_nothing(const Value& map, std::string_view key) {
   return value != nullptr && value->is_list() ? value->as_list() : nothing;
 }
 
+void parse_evidence(const Value& evidence, Counterexample& counterexample) {
+  if (const Value* shrinking = evidence.find("shrinking")) {
+    counterexample.shrink_method = text_or_nothing(*shrinking, "method");
+    const auto before = integer_or_nothing(*shrinking, "steps_before");
+    if (before > 0) counterexample.steps_before = static_cast<std::size_t>(*before);
+  }
+  if (const Value* replays = evidence.find("replays")) {
+    counterexample.was_replayed = integer_or_nothing(*replays, "run") != 0;
+  }
+}
+
 // These only help people to read the finding, so one of another shape is passed over.
 void parse_notes(const Value& root, Counterexample& counterexample) {
   if (const Value* observed = root.find("observed")) counterexample.observed = *observed;
   if (const Value* minimal = root.find("minimal"); minimal != nullptr && minimal->is_bool()) {
     counterexample.is_minimal = minimal->as_bool();
   }
+  if (const Value* evidence = root.find("evidence")) parse_evidence(*evidence, counterexample);
+  counterexample.states = list_or_nothing(root, "states");
   counterexample.explanation = text_or_nothing(root, "explanation");
   counterexample.model_hash = text_or_nothing(root, "model_hash");
   counterexample.created_at = text_or_nothing(root, "created_at");
@@ -123,6 +136,9 @@ Counterexample parse_counterexample(const SourceFile& file, const model::Model* 
                                 .rule = parse_rule(root.get("rule"), model),
                                 .steps = parse_steps(root.get("steps"), model)};
   if (const auto id = root.find("cx_id")) counterexample.id = id->text();
+  if (const auto module = root.find("scanned_module")) {
+    counterexample.scanned_module = module->text();
+  }
   const auto last_step = std::ssize(counterexample.steps) - 1;
   const auto violated_at = root.find("violated_at_step");
   counterexample.violated_at_step =

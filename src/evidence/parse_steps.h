@@ -1,6 +1,6 @@
 #pragma once
 
-#include "json_cursor.h"
+#include "rook/evidence/json_cursor.h"
 #include "rook/model/model.h"
 
 namespace rook::evidence {

@@ -14,6 +14,7 @@ Proof prove(engine::Executor& executor, const search::Suspect& suspect,
   const auto proven = [&](const Reduction& reduction) {
     proof.ruling = search::Ruling::proven;
     proof.counterexample = reduction.describe();
+    proof.counterexample->steps_before = proof.steps_before;
     proof.seconds_to_minimal =
         std::chrono::duration<double>(reduction.shrunk_at() - started).count();
     return proof;

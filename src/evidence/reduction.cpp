@@ -71,6 +71,7 @@ void Reduction::shrink() {
   };
   shrink::Settings settings = shrinking_;
   settings.on_progress = [&](const model::Sequence& /*steps*/) { keep(latest); };
+  was_shrunk_ = true;
   is_minimal_ = false;
   is_minimal_ = shrink::shrink(context_.model(), best_steps(), attempt, settings).is_minimal;
   shrunk_at_ = Clock::now();
@@ -117,6 +118,8 @@ Counterexample Reduction::describe() const {
   // Of a race, only the run that succeeded was kept, which says nothing of how sure it is.
   counterexample.is_flaky = was_counted_ ? count_.broken < count_.runs : races(best_steps());
   counterexample.is_minimal = is_minimal_;
+  counterexample.was_replayed = was_counted_;
+  if (was_shrunk_) counterexample.shrink_method = "greedy-passes";
   counterexample.model_hash = context_.model().hash;
   counterexample.created_at = utc_now();
   return counterexample;

@@ -39,6 +39,7 @@ class Reduction {
 
   engine::Trace best_;
   Repetition::Count count_;
+  bool was_shrunk_ = false;
   bool was_counted_ = false;
   bool is_minimal_ = false;
   Clock::time_point shrunk_at_ = Clock::now();

@@ -17,6 +17,7 @@ class Repetition {
         rules_(executor.context().model(), {&rule}),
         options_(options) {
     options_.settles_the_past = true;
+    options_.keeps_sights = true;
   }
 
   struct Count {

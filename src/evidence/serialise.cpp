@@ -1,6 +1,9 @@
+#include "serialise.h"
+
 #include <fmt/format.h>
 
-#include "rook/evidence/counterexample.h"
+#include "rook/engine/trace.h"
+#include "rook/evidence/witness.h"
 #include "rook/value/json.h"
 
 namespace rook::evidence {
@@ -20,20 +23,6 @@ Value list_of(const Items& items, Convert convert) {
     list.push_back(convert(item));
   }
   return list;
-}
-
-Value rule_value(const model::Rule& rule) {
-  const Value scope = rule.scope.size() == 1
-                          ? Value(rule.scope.front())
-                          : Value(Value::List(rule.scope.begin(), rule.scope.end()));
-  Value::Map fields{{"id", rule.id},
-                    {"text", rule.text},
-                    {"kind", std::string(to_string(rule.kind))},
-                    {"scope", scope},
-                    {"when", rule.when ? Value(rule.when->source()) : Value()},
-                    {"check", rule.check_source()}};
-  if (rule.settle_ms > 0) fields.emplace_back("settle_ms", rule.settle_ms);
-  return fields;
 }
 
 Value call_value(const model::Call& call) {
@@ -68,15 +57,48 @@ Value request_value(const SentRequest& sent) {
   return fields;
 }
 
+Value evidence_value(const Counterexample& counterexample) {
+  const std::string& method = counterexample.shrink_method;
+  const Value shrinking = Value::Map{{"method", method.empty() ? Value() : Value(method)},
+                                     {"steps_before", or_null(counterexample.steps_before)},
+                                     {"steps_after", engine::count_steps(counterexample.steps)},
+                                     {"finished", or_null(counterexample.is_minimal)}};
+  const bool counted = counterexample.was_replayed;
+  const Value replays = Value::Map{{"run", counted ? counterexample.times_run : 0},
+                                   {"broken", counted ? counterexample.times_broken : 0}};
+  return Value::Map{{"label", std::string(to_string(label_of(counterexample)))},
+                    {"witness_hash", witness_hash(counterexample)},
+                    {"shrinking", shrinking},
+                    {"replays", replays}};
+}
+
 }  // namespace
+
+Value rule_value(const model::Rule& rule) {
+  const Value scope = rule.scope.size() == 1
+                          ? Value(rule.scope.front())
+                          : Value(Value::List(rule.scope.begin(), rule.scope.end()));
+  Value::Map fields{{"id", rule.id},
+                    {"text", rule.text},
+                    {"kind", std::string(to_string(rule.kind))},
+                    {"scope", scope},
+                    {"when", rule.when ? Value(rule.when->source()) : Value()},
+                    {"check", rule.check_source()}};
+  if (rule.settle_ms > 0) fields.emplace_back("settle_ms", rule.settle_ms);
+  return fields;
+}
+
+Value steps_value(const model::Sequence& steps) {
+  return list_of(steps, step_value);
+}
 
 std::string serialise(const Counterexample& counterexample) {
   const auto& skipped = counterexample.skipped_fields;
-  const Value file = Value::Map{
+  Value::Map file{
       {"version", counterexample_version},
       {"cx_id", counterexample.id},
       {"rule", rule_value(counterexample.rule)},
-      {"steps", list_of(counterexample.steps, step_value)},
+      {"steps", steps_value(counterexample.steps)},
       {"violated_at_step", counterexample.violated_at_step},
       {"observed", counterexample.observed},
       {"expected", counterexample.rule.check_source()},
@@ -88,8 +110,13 @@ std::string serialise(const Counterexample& counterexample) {
       {"minimal", or_null(counterexample.is_minimal)},
       {"explanation", counterexample.explanation},
       {"requests", list_of(counterexample.requests, request_value)},
+      {"states", counterexample.states},
       {"skipped_fields", Value::List(skipped.begin(), skipped.end())},
+      {"evidence", evidence_value(counterexample)},
   };
+  if (!counterexample.scanned_module.empty()) {
+    file.emplace_back("scanned_module", counterexample.scanned_module);
+  }
   return to_pretty_json(file) + "\n";
 }
 

@@ -34,7 +34,8 @@ bool same_finding(const Counterexample& left, const Counterexample& right) {
   const auto condition = [](const model::Rule& rule) {
     return rule.when ? rule.when->source() : "";
   };
-  return left.rule.id == right.rule.id && left.rule.scope == right.rule.scope &&
+  return left.scanned_module == right.scanned_module && left.rule.id == right.rule.id &&
+         left.rule.scope == right.rule.scope &&
          left.rule.check_source() == right.rule.check_source() &&
          condition(left.rule) == condition(right.rule) &&
          std::ranges::equal(left.steps, right.steps, same_step);
@@ -65,8 +66,7 @@ std::vector<fs::path> Store::files() const {
 
 fs::path Store::find(const std::string& id_or_path) const {
   std::error_code ignored;
-  for (const fs::path& file :
-       {folder_ / (id_or_path + ".json"), fs::path(id_or_path), folder_ / id_or_path}) {
+  for (const fs::path& file : {file_of(id_or_path), fs::path(id_or_path), folder_ / id_or_path}) {
     if (fs::exists(file, ignored) && !fs::is_directory(file, ignored)) return file;
   }
   std::vector<std::string> ids;
@@ -78,18 +78,34 @@ fs::path Store::find(const std::string& id_or_path) const {
                           : suggest(id_or_path, ids));
 }
 
+fs::path Store::file_of(const std::string& id) const {
+  return folder_ / (id + ".json");
+}
+
+std::optional<fs::path> Store::find_same(const Counterexample& counterexample) const {
+  for (const fs::path& file : files()) {
+    if (holds(file, counterexample)) return file;
+  }
+  return std::nullopt;
+}
+
+std::string Store::next_id(unsigned skipped) const {
+  const std::vector<fs::path> saved = files();
+  const unsigned highest = saved.empty() ? 0 : *number_of(saved.back());
+  return fmt::format("cx_{:03}", highest + 1 + skipped);
+}
+
 Store::Saved Store::save(Counterexample& counterexample) const {
   // If another run takes the number first, it may have saved this very finding, so look again.
-  for (unsigned number = 1;; ++number) {
-    for (const fs::path& file : files()) {
-      number = std::max(number, *number_of(file) + 1);
-      if (!holds(file, counterexample)) continue;
-      counterexample.id = file.stem().string();
-      return {.file = file};
+  for (unsigned skipped = 0;;) {
+    counterexample.id = next_id(skipped);
+    if (const auto same = find_same(counterexample)) {
+      counterexample.id = same->stem().string();
+      return {.file = *same};
     }
-    counterexample.id = fmt::format("cx_{:03}", number);
-    const fs::path file = folder_ / (counterexample.id + ".json");
+    const fs::path file = file_of(counterexample.id);
     if (write_new_file(file, serialise(counterexample))) return {.file = file, .is_new = true};
+    if (next_id(skipped) == counterexample.id) ++skipped;
   }
 }
 

@@ -2,18 +2,15 @@
 
 #include <fmt/format.h>
 
+#include "guard/bindings.h"
+#include "guard/tests.h"
 #include "rook/evidence/store.h"
-#include "rook/regression/regression.h"
-#include "rook/support/files.h"
 #include "rook/support/interrupt.h"
-#include "rook/support/text.h"
 
 namespace rook::pipeline {
 namespace {
 
 namespace fs = std::filesystem;
-using State = RegressionTest::State;
-using Result = regression::Trial::Result;
 
 // The app's sandbox; or, where the user started the app, the repo itself.
 regression::Shell shell_of(Project& project) {
@@ -27,93 +24,77 @@ regression::Shell shell_of(Project& project) {
   };
 }
 
-// The values behind the model's `env.NAME`, which the test needs as rook does.
-Environment model_variables() {
-  Environment variables = current_environment();
-  std::erase_if(variables, [](const auto& entry) { return !entry.first.starts_with("ROOK_ENV_"); });
-  return variables;
-}
-
-std::string last_lines(std::string_view text) {
-  constexpr int most_lines = 15;
-  std::size_t start = text.size();
-  for (int lines = 0; lines <= most_lines && start != 0 && start != std::string_view::npos;
-       ++lines) {
-    start = text.rfind('\n', start - 1);
-  }
-  return to_valid_utf8(std::string(text.substr(start == std::string_view::npos ? 0 : start)));
-}
-
-int attempts_for(const evidence::Counterexample& counterexample) {
-  // The test's own client has a harder time than rook's in making requests meet.
-  constexpr int fewest_for_a_race = 30;
-  constexpr int most = 1000;
-  const int needed = std::min(counterexample.replays_to_be_sure(), most);
-  if (engine::has_step(counterexample.steps, model::Step::Kind::parallel)) {
-    return std::max(needed, fewest_for_a_race);
-  }
-  return counterexample.is_flaky ? needed : 1;
-}
-
-regression::Trial try_on_unfixed_app(Project& project, const regression::Test& test) {
-  Environment environment = model_variables();
-  const auto run = [&] {
-    return regression::try_test(project.model(), test, shell_of(project), environment);
-  };
-  // An app of its own is how users will run it. It also keeps the test's tokens, which rook does
-  // not know and so could not redact, out of the search's log.
-  if (project.starts_app()) {
-    regression::Trial trial = run();
-    if (trial.result != Result::errored) return trial;
-  }
-  // Some apps cannot run twice at once.
-  engine::Target& target = project.target();
-  if (target.health() != app::Health::up) target.revive();
-  const http::Endpoint& endpoint = target.instance().endpoint();
-  environment["ROOK_BASE_URL"] = endpoint.origin() + endpoint.path_prefix;
-  return run();
-}
-
-void add_test(Project& project, Finding& finding) {
-  const evidence::Counterexample& counterexample = finding.counterexample;
-  const regression::Subject subject{.cx_id = counterexample.id,
-                                    .rule = counterexample.rule,
-                                    .steps = counterexample.steps,
-                                    .attempts = attempts_for(counterexample),
-                                    .unstable_fields = counterexample.skipped_fields};
-  const auto runner = regression::detect_runner(project.model(), project.repo());
-  const regression::Test test = regression::write_test(project.model(), subject, runner);
-
-  const fs::path folder = "rook/regressions";
-  write_file(project.repo() / folder / test.helper.name, test.helper.content);
-  // The test of a finding that was saved before is the user's by now. One that is left over from a
-  // deleted counterexample of this number would test something else.
-  const fs::path file = (project.repo() / folder / test.test.name).lexically_normal();
-  if (finding.is_new || !fs::exists(file)) write_file(file, test.test.content);
-  finding.test = {.file = file};
-  project.site().add_to_workspace(folder / test.helper.name);
-  project.site().add_to_workspace(folder / test.test.name);
-
-  throw_if_interrupted();
-  const regression::Trial trial = try_on_unfixed_app(project, test);
-  finding.test->command = trial.command;
-  if (trial.result == Result::failed_on_assertion) {
-    finding.test->state = State::fails_as_it_should;
+// A test that was saved before is the user's by now: it is neither replaced nor, if it was altered,
+// bound anew.
+void keep_test(const fs::path& repo, const regression::Test& test, bool is_new,
+               evidence::Binding& binding, evidence::Manifest& manifest) {
+  const auto saved = read_regression(repo, binding.test ? binding.test->name : test.test.name);
+  // One that is left over from a deleted counterexample of this number would test something else.
+  if (is_new || !saved) {
+    save_test(repo, test, binding, manifest);
     return;
   }
-  finding.test->state = trial.result == Result::passed ? State::passes : State::errors;
-  finding.test->output = last_lines(project.context().secrets.redact(trial.output));
+  if (!binding.test) {
+    binding.test = bind_file(test.test);
+    if (!test.helper.name.empty()) binding.helper = bind_file(test.helper);
+  }
+  if (binding.helper && binding.helper->name == test.helper.name &&
+      !read_regression(repo, test.helper.name)) {
+    save_helper(repo, test.helper, binding, manifest);
+  }
+}
+
+void try_on_unfixed_app(Project& project, const evidence::Binding& binding, Finding& finding) {
+  const std::string& name = binding.test->name;
+  const fs::path folder = evidence::regressions_folder;
+  project.site().add_to_workspace(folder / name);
+  if (binding.helper) project.site().add_to_workspace(folder / binding.helper->name);
+  project.site().add_to_workspace(evidence::manifest_path);
+
+  throw_if_interrupted();
+  const regression::Test test{runner_of(project.model(), project.repo(), name), {name}};
+  const regression::Trial trial = try_saved_test(project, test, shell_of(project));
+  finding.test = describe_trial(finding.test->file, trial, project.context().secrets);
 }
 
 }  // namespace
 
+evidence::Binding save_finding(const fs::path& repo, Finding& finding, const TestMaker& make) {
+  const auto saved = evidence::Store(repo).save(finding.counterexample);
+  finding.file = saved.file;
+  finding.is_new = saved.is_new;
+
+  evidence::Binding binding = evidence::bind_counterexample(read_counterexample(saved.file));
+  std::optional<Error> failure;
+  evidence::ManifestFile(repo).update([&](evidence::Manifest& manifest) {
+    const evidence::Binding* bound = manifest.find(binding.cx_id);
+    if (bound != nullptr && !saved.is_new) binding = *bound;
+    if (bound != nullptr && bound->witness_hash == binding.witness_hash) {
+      binding.expected_because = bound->expected_because;
+    }
+    try {
+      keep_test(repo, make(saved.file), saved.is_new, binding, manifest);
+    } catch (const Error& error) {
+      // The counterexample is bound all the same, since its replay guards the fix too.
+      failure = error;
+    }
+    manifest.put(binding);
+  });
+  if (!finding.expected_because) finding.expected_because = find_expectation(repo, saved.file);
+  if (failure) throw Error(*failure);
+  finding.test = {.file = regression_file(repo, binding.test->name)};
+  return binding;
+}
+
 void keep_finding(Project& project, Finding& finding, const Listener& listener) {
+  const auto make = [&](const fs::path& file) {
+    project.site().add_to_workspace("rook/counterexamples" / file.filename());
+    evidence::Counterexample stored = evidence::load_counterexample(file, &project.model());
+    stored.id = file.stem().string();
+    return make_test(project.model(), project.repo(), stored);
+  };
   try {
-    const auto saved = evidence::Store(project.repo()).save(finding.counterexample);
-    finding.file = saved.file;
-    finding.is_new = saved.is_new;
-    project.site().add_to_workspace("rook/counterexamples" / saved.file.filename());
-    add_test(project, finding);
+    try_on_unfixed_app(project, save_finding(project.repo(), finding, make), finding);
   } catch (const Error& error) {
     const char* what = finding.file ? "has no working regression test" : "is not saved";
     listener(Notice{fmt::format("the finding below {}: {}", what, error.what())});

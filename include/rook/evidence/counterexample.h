@@ -32,6 +32,8 @@ struct Counterexample {
   Value observed;
   std::string explanation;
   std::vector<SentRequest> requests;
+  // After each step of that run: each entity under its name, and "state". Empty if not known.
+  std::vector<Value> states;
   std::vector<std::string> skipped_fields;
   int times_broken = 0;
   int times_run = 0;
@@ -40,6 +42,10 @@ struct Counterexample {
   std::uint64_t seed = 0;
   std::string model_hash;
   std::string created_at;
+  std::optional<std::size_t> steps_before;  // Before shrinking.
+  std::string shrink_method;                // Empty if it was not shrunk.
+  bool was_replayed = true;                 // False if the count is only of the run that showed it.
+  std::string scanned_module;               // Set if `rook scan` found it: a path or a dotted name.
 
   bool crashes_the_app() const { return observed.find("crashed") != nullptr && rule.builtin; }
   // How many replays would show the break with 99.9% certainty, at its recorded rate.

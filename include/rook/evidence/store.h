@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,13 @@ class Store {
   std::vector<std::filesystem::path> files() const;
   // Takes an id or a path. Throws Error.
   std::filesystem::path find(const std::string& id_or_path) const;
+
+  // Where a counterexample of that id is kept.
+  std::filesystem::path file_of(const std::string& id) const;
+  // The file that has the same rule and steps, if there is one.
+  std::optional<std::filesystem::path> find_same(const Counterexample& counterexample) const;
+  // The id after the highest that is in use; with `skipped`, a later one.
+  std::string next_id(unsigned skipped = 0) const;
 
   struct Saved {
     std::filesystem::path file;

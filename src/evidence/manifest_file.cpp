@@ -1,0 +1,57 @@
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <cerrno>
+
+#include "rook/evidence/manifest.h"
+#include "rook/support/descriptor.h"
+#include "rook/support/files.h"
+#include "rook/support/interrupt.h"
+
+namespace rook::evidence {
+
+namespace fs = std::filesystem;
+
+ManifestFile::ManifestFile(const fs::path& repo)
+    : path_((repo / manifest_path).lexically_normal()) {}
+
+bool ManifestFile::exists() const {
+  std::error_code ignored;
+  return fs::exists(path_, ignored);
+}
+
+SourceFile ManifestFile::read() const {
+  constexpr std::size_t largest = 16 << 20;
+  return read_source(path_, largest);
+}
+
+Manifest ManifestFile::load() const {
+  return exists() ? parse_manifest(read()) : Manifest();
+}
+
+void ManifestFile::save(const Manifest& manifest) const {
+  write_file(path_, serialise(manifest));
+}
+
+void ManifestFile::while_locked(const std::function<void()>& work) const {
+  // The lock is on the folder, since the file is replaced by each write and a lock file would end
+  // up in commits. Where there is no folder to lock, writing will fail and say why.
+  std::error_code ignored;
+  fs::create_directories(path_.parent_path(), ignored);
+  const Descriptor folder(::open(path_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  while (folder && ::flock(folder.get(), LOCK_EX) != 0 && errno == EINTR) {
+    throw_if_interrupted();
+  }
+  work();
+}
+
+void ManifestFile::update(const std::function<void(Manifest&)>& change) const {
+  while_locked([&] {
+    const Manifest before = load();
+    Manifest after = before;
+    change(after);
+    if (after != before) save(after);
+  });
+}
+
+}  // namespace rook::evidence
