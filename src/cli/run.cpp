@@ -45,7 +45,14 @@ std::vector<Option> own_options(pipeline::RunOptions& run, RemoteArguments& remo
                   "With --server: its minishop or roombook, in place of a repo", remote.example)};
 }
 
+// The hints of the terminal that shows the run are to name the clone.
+void locate_repo(Arguments& arguments) {
+  Terminal terminal(arguments);
+  arguments.project.repo = pipeline::locate_repo(arguments.project.repo, terminal.face().listener);
+}
+
 int run_here(Arguments& arguments) {
+  locate_repo(arguments);
   Terminal terminal(arguments);
   const auto outcome = pipeline::run(arguments.project, arguments.run, terminal.face());
   terminal.conclude(outcome);

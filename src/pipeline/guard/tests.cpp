@@ -11,13 +11,6 @@ namespace fs = std::filesystem;
 using State = RegressionTest::State;
 using Result = regression::Trial::Result;
 
-// The values behind the model's `env.NAME`, which the test needs as rook does.
-Environment model_variables() {
-  Environment variables = current_environment();
-  std::erase_if(variables, [](const auto& entry) { return !entry.first.starts_with("ROOK_ENV_"); });
-  return variables;
-}
-
 std::string last_lines(std::string_view text) {
   constexpr int most_lines = 15;
   std::size_t start = text.size();

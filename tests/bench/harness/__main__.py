@@ -12,6 +12,7 @@ from harness.suites import (
     ablation,
     bugs,
     descriptions,
+    fix_cost,
     guidance,
     load,
     memory,
@@ -34,6 +35,7 @@ _SUITES = {
         load,
         zero_setup,
         descriptions,
+        fix_cost,
     )
 }
 
