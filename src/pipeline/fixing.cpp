@@ -25,6 +25,24 @@ Fix try_to_fix(FixStep& step, const Finding& finding, const FixOptions& options)
   }
 }
 
+RunOutcome outcome_of(const Finding& finding, const model::Model& model) {
+  const model::Rule& rule = finding.counterexample.rule;
+  const Fix& fix = *finding.fix;
+  RunOutcome outcome{.model_file = model.source.name,
+                     .model_hash = model.hash,
+                     .command_exit_code = exit_code_of(fix)};
+  RuleOutcome of_rule{
+      .id = rule.id, .status = RuleOutcome::Status::broken, .finding = finding, .text = rule.text};
+  if (const model::Rule* in_model = model.find_rule(rule.id)) of_rule.position = in_model->position;
+  if (fix.verdict == Verdict::could_not_tell && fix.checks.empty()) {
+    // The rule may not even have been seen to break.
+    of_rule.status = RuleOutcome::Status::error;
+    outcome.problems.push_back({fix.reason, fix.hint});
+  }
+  outcome.rules.push_back(std::move(of_rule));
+  return outcome;
+}
+
 }  // namespace
 
 void fix_findings(Project& project, RunOutcome& outcome, const RunOptions& options,
@@ -67,16 +85,7 @@ RunOutcome fix(const ProjectOptions& project_options, const std::string& counter
   face.listener(FixEnded{*finding.fix});
   step.tell_cost();
 
-  const model::Rule& rule = finding.counterexample.rule;
-  const model::Rule* in_model = model.find_rule(rule.id);
-  return {.rules = {{.id = rule.id,
-                     .status = RuleOutcome::Status::broken,
-                     .finding = finding,
-                     .text = rule.text,
-                     .position = in_model != nullptr ? in_model->position : Position{}}},
-          .model_file = model.source.name,
-          .model_hash = model.hash,
-          .command_exit_code = exit_code_of(*finding.fix)};
+  return outcome_of(finding, model);
 }
 
 }  // namespace rook::pipeline

@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "rook/support/text.h"
 
@@ -28,14 +29,23 @@ bool steers_tests(const std::string& path) {
   return RE2::PartialMatch(path, setting);
 }
 
-std::vector<fs::path> paths_in(const expr::Template& command) {
-  static const RE2 word(R"(([\w./-]+))");
-  std::vector<fs::path> paths;
+// The files that a command runs, as against those that it only reads: `sh check.sh`, `make`,
+// `python -m unittest checks`.
+std::vector<fs::path> scripts_of(const expr::Template& command) {
+  static const RE2 token(R"(([\w./-]+|[;&|\n]))");
+  static const RE2 runner(R"([;&|\n]|(.*/)?((ba|z)?sh|python[\d.]*|node|ruby|unittest|pytest))");
+  std::vector<fs::path> scripts;
+  std::string previous = ";";
   re2::StringPiece rest(command.source());
-  for (std::string found; RE2::FindAndConsume(&rest, word, &found);) {
-    paths.push_back(fs::path(found).lexically_normal());
+  for (std::string word; RE2::FindAndConsume(&rest, token, &word);) {
+    if (word.starts_with('-')) continue;
+    if (!RE2::FullMatch(std::exchange(previous, word), runner)) continue;
+    scripts.push_back(fs::path(word).lexically_normal());
+    if (word == "make") scripts.insert(scripts.end(), {"Makefile", "makefile", "GNUmakefile"});
+    std::ranges::replace(word, '.', '/');
+    scripts.emplace_back(word + ".py");
   }
-  return paths;
+  return scripts;
 }
 
 bool is_link(const std::optional<git::File>& file) {
@@ -45,11 +55,11 @@ bool is_link(const std::optional<git::File>& file) {
 }  // namespace
 
 Limits::Limits(const Source& source, const model::Model& model)
-    : source_(source), test_scripts_(paths_in(model.app.test)) {
+    : source_(source), test_scripts_(scripts_of(model.app.test)) {
   std::error_code ignored;
   model_file_ = fs::relative(model.source.name, source.folder(), ignored);
   // `python app.py --self-test` does not make the app a test.
-  for (const fs::path& path : paths_in(model.app.start)) {
+  for (const fs::path& path : scripts_of(model.app.start)) {
     std::erase(test_scripts_, path);
   }
 }

@@ -53,6 +53,11 @@ BAD_PATCHES = {
         [("orders.py", BUG, BUG[:-1] + ' or order["paid"] == order["refunded"] == 1:')],
     ),
     "refuses every refund": (4, "never accepted", [("orders.py", BUG, "if True:")]),
+    "accepts refunds and does nothing": (
+        4,
+        "no longer does anything",
+        [("orders.py", 'order["refunded"] += amount', "pass")],
+    ),
     "breaks another rule": (
         4,
         "the patch breaks price-stays",
@@ -140,6 +145,23 @@ def test_a_test_that_failed_before_does_not_block_the_fix(till):
     output, _ = till.fix("--patch", till.write_patch(GOOD), expect=0)
 
     assert "the others failed before too" in output
+
+
+def test_a_flaky_test_does_not_block_the_fix(till):
+    (till.folder / "tests/test_luck.py").write_text(
+        "import os, unittest, orders\n"
+        "class Luck(unittest.TestCase):\n"
+        "    def test_fails_once_with_the_patch(self):\n"
+        "        if hasattr(orders, 'PATCHED') and not os.path.exists('ran'):\n"
+        "            os.mkdir('ran')\n"
+        "            self.fail()\n"
+    )
+    till.commit("tests")
+    patch = till.write_patch(GOOD, ("orders.py", "def tip", "PATCHED = True\ndef tip"))
+
+    output, _ = till.fix("--patch", patch, expect=0)
+
+    assert "on a second run" in output
 
 
 def test_a_folder_that_is_no_repository_gets_a_patch_file(till):

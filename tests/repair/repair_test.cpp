@@ -65,6 +65,13 @@ TEST_CASE("tests that vanish or are skipped did not pass") {
   CHECK(compare_test_runs(before, run_printing(after, 0)).result == Result::failed);
 }
 
+TEST_CASE("a new test does not make up for one that is no longer run") {
+  const TestRun before = run_printing("ok 1 - a\nok 2 - b\n", 0);
+
+  CHECK(compare_test_runs(before, run_printing("ok 1 - a\nok 2 - c\n", 0)).result ==
+        Result::failed);
+}
+
 TEST_CASE("an unknown runner is judged by its exit code, if it passed before") {
   const TestRun passing = run_printing("fine\n", 0);
   const TestRun failing = run_printing("bad\n", 3);
@@ -84,7 +91,8 @@ TEST_CASE("a patch stays away from all that judges it") {
   }
   fs::create_symlink("../elsewhere", repo / "out");
   write_file(repo / "model.yaml",
-             "version: 1\napp: {start: python3 app.py, test: sh ./check.sh app.py}\n"
+             "version: 1\napp: {start: python3 app.py, test: mypy lib/a.py; sh -e ./check.sh; "
+             "python3 app.py}\n"
              "actions: {look: {request: GET /}}\n");
   const Source source(repo.path());
   const Limits limits(source, model::load_model(repo / "model.yaml"));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "checks/effects.h"
 #include "readings.h"
 #include "rook/evidence/proof.h"
 #include "rook/search/recording.h"
@@ -77,6 +78,7 @@ Reproduction Baseline::reproduce(const Counterexample& counterexample) {
     broken_rules_.insert(counterexample.rule.id);
     engine::Executor executor(context, target);
     const engine::Trace trace = run_with_readings(executor, counterexample);
+    effective_steps_[counterexample.id] = find_effective_steps(trace);
     return Reproduction{
         .steps = tell_with_readings(trace, context.secrets) + printable(replay.seen.explanation),
         .log = trace.log_tail.empty() ? target.instance().log_tail() : trace.log_tail};
@@ -86,6 +88,11 @@ Reproduction Baseline::reproduce(const Counterexample& counterexample) {
 const TestRun& Baseline::project_tests() {
   if (!project_tests_) project_tests_ = rig_.run_project_tests();
   return *project_tests_;
+}
+
+const TestRun& Baseline::project_tests_again() {
+  if (!second_project_tests_) second_project_tests_ = rig_.run_project_tests();
+  return *second_project_tests_;
 }
 
 const regression::Trial& Baseline::regression_test(const Case& subject) {

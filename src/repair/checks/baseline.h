@@ -17,7 +17,16 @@ class Baseline {
 
   // Throws Error unless the rule breaks.
   Reproduction reproduce(const evidence::Counterexample& counterexample);
+  bool has_reproduced(const evidence::Counterexample& counterexample) const {
+    return effective_steps_.contains(counterexample.id);
+  }
+  // Which of its steps changed a reading, once it is reproduced.
+  const std::set<std::size_t>& effective_steps(
+      const evidence::Counterexample& counterexample) const {
+    return effective_steps_.at(counterexample.id);
+  }
   const TestRun& project_tests();
+  const TestRun& project_tests_again();
   const regression::Trial& regression_test(const Case& subject);
 
   // Whether the rule of this break can be broken here too, by the same steps or by others.
@@ -35,6 +44,8 @@ class Baseline {
   const Workshop& workshop_;
   Rig rig_;
   std::optional<TestRun> project_tests_;
+  std::optional<TestRun> second_project_tests_;
+  std::map<std::string, std::set<std::size_t>> effective_steps_;
   std::map<std::string, regression::Trial> regression_tests_;
   std::set<std::string> broken_rules_;
   std::optional<std::set<std::string>> accepted_actions_;

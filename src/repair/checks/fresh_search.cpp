@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "checks/checks.h"
+#include "checks/effects.h"
 #include "rook/evidence/proof.h"
 #include "rook/repair/story.h"
 #include "rook/support/text.h"
@@ -34,6 +35,30 @@ bool was_accepted_in(const Counterexample& counterexample, const std::string& ac
     return std::ranges::any_of(
         step.calls, [&](const model::Call& call) { return call.ok && call.action == action; });
   });
+}
+
+// Accepting a request and doing nothing would satisfy most rules. That can be the right fix for the
+// step that breaks the rule, but not for an earlier one of the same action, which broke nothing.
+std::optional<std::size_t> find_emptied_step(const Trial& trial) {
+  const Counterexample& own = trial.subject.counterexample;
+  const engine::Trace trace = trial.workshop.waiting.time([&] {
+    const engine::RuleSet rules(trial.workshop.context.model(), {&own.rule});
+    return engine::Executor(trial.workshop.context, trial.after.app())
+        .run(own.steps, rules, {.replay = true, .keeps_sights = true});
+  });
+  const std::set<std::size_t> effective_now = find_effective_steps(trace);
+  const std::vector<model::Call>& breaking = own.steps[own.violated_at_step].calls;
+  for (const engine::StepRecord& record : trace.steps) {
+    const std::size_t at = record.position;
+    const bool was_sound =
+        at < own.violated_at_step && record.step.kind == model::Step::Kind::single &&
+        std::ranges::count(breaking, record.step.calls.front().action, &model::Call::action) > 0;
+    if (was_sound && record.all(engine::Outcome::accepted) && !trace.stop &&
+        trial.before.effective_steps(own).contains(at) && !effective_now.contains(at)) {
+      return at;
+    }
+  }
+  return std::nullopt;
 }
 
 class FreshSearch {
@@ -204,6 +229,12 @@ class FreshSearch {
 
 Check check_fresh_search(const Trial& trial, const Budget& budget,
                          std::vector<std::string>& open_rules) {
+  if (const auto step = find_emptied_step(trial)) {
+    const std::string& action = trial.subject.counterexample.steps[*step].calls.front().action;
+    return outcome(Result::failed,
+                   fmt::format("step {}, '{}', is still accepted, but no longer does anything",
+                               *step + 1, action));
+  }
   return FreshSearch(trial, budget).run(open_rules);
 }
 

@@ -48,6 +48,19 @@ std::optional<Check> find_no_basis(const TestRun& before) {
                  before.last_lines);
 }
 
+// What both runs agree on. It leaves out flaky tests, and names that hold a time or a random value.
+TestRun common_ground(const TestRun& one, const TestRun& other) {
+  TestRun common = one.succeeded() ? other : one;
+  common.passed.clear();
+  common.failed.clear();
+  std::ranges::set_intersection(one.passed, other.passed,
+                                std::inserter(common.passed, common.passed.end()));
+  std::ranges::set_union(one.failed, other.failed,
+                         std::inserter(common.failed, common.failed.end()));
+  common.passed_count = std::min(one.passed_count, other.passed_count);
+  return common;
+}
+
 std::string describe_success(const TestRun& before, const TestRun& after) {
   if (!before.passed_count) return "they pass, as before";
   std::string summary = fmt::format("{} passed before, and {} now",
@@ -74,13 +87,19 @@ Check compare_test_runs(const TestRun& before, const TestRun& after) {
                    fmt::format("they passed before, and now exit with {}", *after.exit_code),
                    after.last_lines);
   }
-  // By number, since a name may hold a time or a random value. This catches tests that are skipped.
+  // These two catch tests that are skipped or no longer run.
   if (after.passed_count.value_or(0) < before.passed_count.value_or(0)) {
     return outcome(
         Result::failed,
         fmt::format("{} passed before, and only {} now", counted(*before.passed_count, "test"),
                     after.passed_count.value_or(0)),
         listed(only_in(before.passed, after.passed)) + after.last_lines);
+  }
+  const auto missing = only_in(before.passed, after.passed);
+  if (!missing.empty() && after.passed.size() >= after.passed_count.value_or(0)) {
+    return outcome(Result::failed,
+                   fmt::format("{} passed before, and no longer", counted(missing.size(), "test")),
+                   listed(missing));
   }
   return outcome(Result::passed, describe_success(before, after));
 }
@@ -94,7 +113,14 @@ Check check_project_tests(const Trial& trial) {
   const TestRun& before = trial.before.project_tests();
   if (auto no_basis = find_no_basis(before)) return *no_basis;
   trial.workshop.on_working("Running the project's tests with the patch");
-  return compare_test_runs(before, trial.after.run_project_tests());
+  Check first = compare_test_runs(before, trial.after.run_project_tests());
+  if (first.result == Result::passed) return first;
+
+  trial.workshop.on_working("Running the project's tests again, in case one is flaky");
+  const TestRun steady = common_ground(before, trial.before.project_tests_again());
+  Check second = compare_test_runs(steady, trial.after.run_project_tests());
+  if (second.result == Result::passed) second.summary += " (on a second run; some vary)";
+  return second;
 }
 
 }  // namespace rook::repair

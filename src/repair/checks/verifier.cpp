@@ -43,7 +43,7 @@ Reproduction Verifier::reproduce(const Case& subject) {
 
 Verification Verifier::verify(const Case& subject, const git::Changes& patch, const Budget& budget,
                               const std::function<void(const Check&)>& on_checked) {
-  if (!baseline_) reproduce(subject);
+  if (!baseline_ || !baseline_->has_reproduced(subject.counterexample)) reproduce(subject);
   workshop_.on_working("Copying the repo to a workspace");
   Rig patched(workshop_, subject.rook_files, patch);
   const Trial trial{workshop_, subject, *baseline_, patched};
