@@ -1,4 +1,4 @@
-"""A `command:` agent that knows the one bug of apps/cafe. Usage: cafe_agent.py WORDS_OF_THE_CAUSE"""
+"""A `command:` agent that knows the one bug of apps/cafe. Usage: cafe_agent.py CAUSE"""
 
 import json
 import sys
