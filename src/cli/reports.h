@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rook/report/report.h"
 #include "terminal.h"
 
 namespace rook::cli {
@@ -7,5 +8,10 @@ namespace rook::cli {
 // Writes the report files, if --ci or --report-dir asks for them, and says where.
 void write_reports(const Arguments& arguments, const pipeline::RunOutcome& outcome,
                    Terminal& terminal);
+
+std::filesystem::path report_folder(const Arguments& arguments);
+
+// Writes them whether asked or not; on GitHub, also the annotations and the step's summary.
+void publish(const report::Report& report, const std::filesystem::path& folder, Terminal& terminal);
 
 }  // namespace rook::cli

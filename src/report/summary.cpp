@@ -3,8 +3,11 @@
 
 #include <algorithm>
 
+#include "ci/words.h"
 #include "layout.h"
+#include "rook/report/merge.h"
 #include "rook/report/text.h"
+#include "rook/support/process.h"
 #include "rook/support/text.h"
 
 namespace rook::report {
@@ -36,11 +39,6 @@ std::string render_actions(const RunOutcome& outcome, const Style& style) {
   return render_table(rows, style);
 }
 
-Tone tone_of(Status status) {
-  if (status == Status::held) return Tone::good;
-  return status == Status::broken ? Tone::bad : Tone::warning;
-}
-
 std::size_t count_rules(const RunOutcome& outcome, Status status) {
   return static_cast<std::size_t>(std::ranges::count(outcome.rules, status, &RuleOutcome::status));
 }
@@ -49,9 +47,9 @@ std::string render_rules(const RunOutcome& outcome, const Style& style) {
   std::vector<Row> rows{{{"rule", Tone::faint}, heading_cell("checks"), {"status", Tone::faint}}};
   for (const RuleOutcome& rule : outcome.rules) {
     if (rule.status == Status::skipped) continue;
-    std::string status(to_string(rule.status));
+    auto [status, tone] = describe_status(rule);
     if (rule.finding && rule.finding->file) status += ": " + rule.finding->counterexample.id;
-    rows.push_back({{rule.id}, count_cell(rule.checks), {status, tone_of(rule.status)}});
+    rows.push_back({{rule.id}, count_cell(rule.checks), {status, tone}});
   }
   if (const std::size_t skipped = count_rules(outcome, Status::skipped); skipped > 0) {
     rows.push_back({{fmt::format("({} skipped)", counted(skipped, "other rule")), Tone::faint}});
@@ -59,32 +57,7 @@ std::string render_rules(const RunOutcome& outcome, const Style& style) {
   return render_table(rows, style);
 }
 
-std::string describe_effort(const RunOutcome& outcome) {
-  const search::Effort& effort = outcome.effort;
-  const std::string inconclusive =
-      outcome.inconclusive > 0
-          ? fmt::format(" ({} inconclusive)", with_thousands(outcome.inconclusive))
-          : "";
-  return fmt::format("{}{}, {} and {} in {:.1f} s, with seed {}",
-                     counted(effort.sequences, "sequence"), inconclusive,
-                     counted(outcome.steps, "step"), counted(effort.requests, "request"),
-                     effort.seconds, outcome.seed);
-}
-
-std::string render_next_commands(const pipeline::Finding& finding, const Invocation& invocation,
-                                 const Style& style) {
-  const std::string& id = finding.counterexample.id;
-  const auto& [program, repo, app_flags] = invocation;
-  const std::string repo_flag = repo == "." ? "" : " --repo " + repo;
-  return fmt::format(
-      "Look at it again:  {}\nAfter your fix:    {}\n",
-      style(Tone::accent, fmt::format("{} explain {}{}", program, id, repo_flag)),
-      style(Tone::accent, fmt::format("{} verify {}{}{}", program, id, repo_flag, app_flags)));
-}
-
-}  // namespace
-
-std::string render_summary(const RunOutcome& outcome, const Style& style) {
+std::string render_tallies(const RunOutcome& outcome, const std::string& search, const Style& style) {
   if (outcome.effort.sequences == 0) return "";
   std::string text =
       fmt::format("{}\n{}\n", render_actions(outcome, style), render_rules(outcome, style));
@@ -93,35 +66,98 @@ std::string render_summary(const RunOutcome& outcome, const Style& style) {
                                          fmt::join(outcome.skipped_fields, ", ")),
                              Tone::faint, style);
   }
-  return text + render_paragraph(describe_effort(outcome), Tone::plain, style) + "\n";
+  return text + render_paragraph(search, Tone::plain, style) + "\n";
+}
+
+std::string render_headline(const RunOutcome& outcome, const Style& style) {
+  const auto [text, tone] = headline(outcome);
+  return style(tone, fmt::format("{} {}", mark_of(tone), text)) + "\n";
+}
+
+std::string render_command(std::string_view label, const std::string& command, const Style& style) {
+  return fmt::format("{}{}\n", label, style(Tone::accent, command));
+}
+
+std::string repo_flag(const Invocation& invocation) {
+  return invocation.repo == "." ? "" : " --repo " + invocation.repo;
+}
+
+std::string render_longer_search(const RunOutcome& outcome, const Invocation& invocation,
+                                 const Style& style) {
+  if (outcome.effort.sequences == 0) return "";
+  const auto& [program, repo, app_flags] = invocation;
+  const std::size_t sequences = std::max<std::size_t>(outcome.effort.sequences * 10, 20'000);
+  return render_command(
+      "Search further:  ",
+      fmt::format("{} run {}{} --sequences {} --seconds 600", program, repo, app_flags, sequences),
+      style);
+}
+
+// They are for the first finding that is still the user's to mend.
+std::string render_next_commands(const RunOutcome& outcome, const Invocation& invocation,
+                                 const Style& style) {
+  const auto open = std::ranges::find_if(outcome.rules, [](const RuleOutcome& rule) {
+    return rule.fails_the_run() && rule.finding && rule.finding->file && !has_verified_fix(rule);
+  });
+  if (open == outcome.rules.end()) return "";
+  const std::string& program = invocation.program;
+  const std::string finding = open->finding->counterexample.id + repo_flag(invocation);
+  return render_command("Look at it again:  ", fmt::format("{} explain {}", program, finding), style) +
+         render_command("After your fix:    ",
+                        fmt::format("{} verify {}{}", program, finding, invocation.app_flags), style);
+}
+
+std::string render_branches(const RunOutcome& outcome, const Style& style) {
+  std::string text;
+  for (const RuleOutcome& rule : outcome.rules) {
+    if (!has_verified_fix(rule)) continue;
+    const pipeline::Fix& fix = *rule.finding->fix;
+    std::string place = fix.shipment ? fix.shipment->branch : "";
+    if (place.empty() && fix.patch_file) place = fix.patch_file->string();
+    if (place.empty()) continue;
+    text += render_command(style(Tone::plain, fmt::format("Fix of {}:     ", fix.cx_id)), place, style);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string render_summary(const RunOutcome& outcome, const Style& style) {
+  return render_tallies(outcome, describe_search({.outcome = outcome}), style);
 }
 
 std::string render_verdict(const RunOutcome& outcome, const Invocation& invocation,
                            const Style& style) {
-  const std::size_t checked = outcome.rules.size() - count_rules(outcome, Status::skipped);
   if (outcome.exit_code() == pipeline::ExitCode::proves_nothing) {
-    return outcome.effort.sequences == 0
-               ? ""
-               : style(Tone::warning, "? This run proves nothing.") + "\n";
+    return outcome.effort.sequences == 0 ? "" : render_headline(outcome, style);
   }
-  if (outcome.exit_code() == pipeline::ExitCode::held) {
-    const auto& [program, repo, app_flags] = invocation;
-    const std::size_t sequences = std::max<std::size_t>(outcome.effort.sequences * 10, 20'000);
-    const std::string longer = fmt::format("{} run {}{} --sequences {} --seconds 600", program,
-                                           repo, app_flags, sequences);
-    return fmt::format(
-        "{}\nSearch further:  {}\n",
-        style(Tone::good,
-              checked == 1 ? "✓ The rule held." : fmt::format("✓ All {} rules held.", checked)),
-        style(Tone::accent, longer));
+  const bool has_held = outcome.exit_code() == pipeline::ExitCode::held;
+  return render_headline(outcome, style) + render_branches(outcome, style) +
+         (has_held ? render_longer_search(outcome, invocation, style)
+                   : render_next_commands(outcome, invocation, style));
+}
+
+std::string render_merged(const Report& report, const Style& style) {
+  std::string text;
+  for (const RuleOutcome& rule : report.outcome.rules) {
+    if (rule.status != Status::broken) continue;
+    const auto [status, tone] = describe_status(rule);
+    text += fmt::format("{}\n{}\n", style(tone, fmt::format("{} {} is {}", mark_of(tone), rule.id, status)),
+                        render_paragraph(describe_finding(rule, report), Tone::plain, style));
   }
-  const std::string verdict = fmt::format(
-      "✗ {} of {} broken.", count_rules(outcome, Status::broken), counted(checked, "rule"));
-  const auto saved = std::ranges::find_if(
-      outcome.rules, [](const RuleOutcome& rule) { return rule.finding && rule.finding->file; });
-  return style(Tone::bad, verdict) + "\n" +
-         (saved != outcome.rules.end() ? render_next_commands(*saved->finding, invocation, style)
-                                       : "");
+  return text + render_tallies(report.outcome, describe_search(report), style);
+}
+
+std::string render_merged_verdict(const Report& report, const std::filesystem::path& folder,
+                                  const Invocation& invocation, const Style& style) {
+  std::string text = render_headline(report.outcome, style);
+  for (const RuleOutcome& rule : report.outcome.rules) {
+    if (!rule.fails_the_run() || !rule.finding) continue;
+    const std::string file = shell_word((folder / counterexample_file(*rule.finding)).string());
+    text += render_command("Look at it again:  ",
+                           fmt::format("{} explain {}", invocation.program, file), style);
+  }
+  return text;
 }
 
 std::string render_problem(const pipeline::Problem& problem, const Style& style) {
