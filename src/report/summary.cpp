@@ -7,7 +7,7 @@
 #include "layout.h"
 #include "rook/report/merge.h"
 #include "rook/report/text.h"
-#include "rook/support/process.h"
+#include "rook/support/shell_word.h"
 #include "rook/support/text.h"
 
 namespace rook::report {

@@ -33,19 +33,15 @@ jobs:
           restore-keys: rook-
 
       - name: Build rook
-        working-directory: ${{ runner.temp }}/rook
-        run: |
-          .ci/install-packages build
-          cmake --preset release
-          cmake --build --preset release
-          echo "$PWD/build/release" >> "$GITHUB_PATH"
+        run: '"$RUNNER_TEMP/rook/.github/actions/rook/build.sh"'
 
       # The app runs in Docker if the model has `app.image`, and otherwise under bubblewrap.
       - name: Allow the sandbox
-        run: |
-          sudo apt-get update -qq
-          sudo apt-get install -qq --yes bubblewrap
-          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+        run: '"$RUNNER_TEMP/rook/.github/actions/rook/allow-sandbox.sh"'
+
+      - name: Check that every fixed bug stays fixed
+        if: hashFiles('rook/counterexamples/*.json', 'rook/regressions/manifest.json') != ''
+        run: rook verify --ci --report-dir rook/reports/verify
 
       - run: rook run . --ci --auto
 

@@ -109,6 +109,7 @@ Facts facts_of(const pipeline::Fix& fix) {
   add(facts, "Why", fix.reason);
   add(facts, "What to do", fix.hint);
   add(facts, "Doubts", fmt::format("{}", fmt::join(fix.diagnosis.doubts, " ")));
+  add(facts, "Objections", fmt::format("{}", fmt::join(fix.objections, " ")));
   if (fix.rounds > 1) add(facts, "Rounds", std::to_string(fix.rounds));
   add(facts, "Still open", fmt::format("{}", fmt::join(fix.open_rules, ", ")));
   if (!fix.shipment) return facts;

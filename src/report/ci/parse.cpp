@@ -100,12 +100,12 @@ pipeline::Fix parse_fix(const JsonCursor& json) {
                     .verdict = name_at(json, "verdict", pipeline::Fix::Verdict::could_not_tell),
                     .reason = text_at(json, "reason"),
                     .hint = text_at(json, "hint"),
-                    .rounds = small_count_at(json, "rounds"),
+                    .rounds = small_count_at(json, "rounds"), .seconds = seconds_at(json, "seconds"), .own_seconds = seconds_at(json, "own_seconds"),
                     .diagnosis = {.cause = text_at(diagnosis, "cause"),
                                   .lines = list_at(diagnosis, "lines", parse_citation),
                                   .files_to_change = texts_at(diagnosis, "files_to_change"),
                                   .doubts = texts_at(diagnosis, "doubts")},
-                    .diff = text_at(json, "diff"),
+                    .diff = text_at(json, "diff"), .objections = texts_at(json, "objections"),
                     .checks = list_at(json, "checks", parse_check),
                     .open_rules = texts_at(json, "open_rules")};
   if (const auto shipment = json.find("shipment")) {

@@ -17,6 +17,7 @@ from harness.suites import (
     load,
     memory,
     rate,
+    shards,
     twins,
     witnesses,
     zero_setup,
@@ -33,6 +34,7 @@ _SUITES = {
         rate,
         memory,
         load,
+        shards,
         zero_setup,
         descriptions,
         fix_cost,
@@ -78,6 +80,13 @@ def _parser() -> argparse.ArgumentParser:
         metavar="SECONDS",
         help="for a search of `zero_setup` (default: 10)",
     )
+    add(
+        "--shard-sequences",
+        type=_positive,
+        default=20_000,
+        metavar="N",
+        help="for all of an app's shards together, in `shards` (default: 20000)",
+    )
     add("--only", choices=("bugs", "twins"), help="only these runs, in `zero_setup`")
     add(
         "--results",
@@ -113,6 +122,7 @@ def _options(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> 
         shrink_cap_seconds=arguments.shrink_cap,
         guidance_cap_seconds=arguments.guidance_cap,
         search_seconds=arguments.search_seconds,
+        shard_sequences=arguments.shard_sequences,
         only=arguments.only,
         results=arguments.results,
     )

@@ -18,5 +18,6 @@ class Options:
     shrink_cap_seconds: int
     guidance_cap_seconds: int
     search_seconds: int
+    shard_sequences: int
     only: str | None
     results: Path

@@ -34,13 +34,13 @@ class Project:
     def __init__(self, scratch: Path, bug: str) -> None:
         self.folder = scratch / "repo"
         self._scratch = scratch
-        self._env = {**os.environ, "ROOK_HOME": str(scratch / "home"), "ROOK_ENV_BUGS": bug}
+        self.env = {**os.environ, "ROOK_HOME": str(scratch / "home"), "ROOK_ENV_BUGS": bug}
 
     def _start(self, *arguments: object) -> subprocess.Popen[bytes]:
         command = [os.environ["ROOK_BINARY"], *map(str, arguments), "--sandbox", "none"]
         with (self._scratch / "output").open("w") as output:
             return subprocess.Popen(
-                command, env=self._env, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+                command, env=self.env, stdin=subprocess.DEVNULL, stdout=output, stderr=output
             )
 
     def finish(self, process: subprocess.Popen[bytes]) -> Outcome:
