@@ -105,10 +105,12 @@ Value invocation_value(const pipeline::RunOutcome& outcome) {
                     {"toolExecutionNotifications", std::move(notifications)}};
 }
 
-// An upload replaces the last one of its category, so each project and each shard has its own.
+// An upload replaces the last one of its category. So each project and each shard has its own, and
+// a run that did not search closes no alert of one that did.
 std::string category_of(const Report& report) {
   const auto [number, count] = report.outcome.shard;
   std::string category = report.project.empty() ? "rook/" : "rook/" + report.project.string() + "/";
+  if (report.outcome.effort.sequences == 0) category += "no-search/";
   if (count > 1 && !report.is_merged) category += fmt::format("shard-{}-of-{}/", number, count);
   return category;
 }
