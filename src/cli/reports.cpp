@@ -39,14 +39,16 @@ void write_reports(const Arguments& arguments, const pipeline::RunOutcome& outco
   publish(report::make_report(outcome, arguments.project.repo), report_folder(arguments), terminal);
 }
 
-void publish(const report::Report& report, const std::filesystem::path& folder, Terminal& terminal) {
+void publish(const report::Report& report, const std::filesystem::path& folder,
+             Terminal& terminal) {
   terminal.say("");
   if (report::runs_on_github()) annotate(report);
   add_step_summary(report);
   try {
     report::write_folder(report, folder);
-    terminal.say(fmt::format("Report: {} (beside it: report.html, summary.md, junit.xml, report.sarif)\n",
-                             printable((folder / "report.json").lexically_normal().string())));
+    terminal.say(
+        fmt::format("Report: {} (beside it: report.html, summary.md, junit.xml, report.sarif)\n",
+                    printable((folder / "report.json").lexically_normal().string())));
   } catch (const Error& error) {
     // A broken rule's exit code wins over this too.
     if (report.outcome.exit_code() != pipeline::ExitCode::broken) throw;

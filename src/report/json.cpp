@@ -141,9 +141,11 @@ Value to_value(const pipeline::Fix& fix) {
                     {"reason", fix.reason},
                     {"hint", fix.hint},
                     {"rounds", fix.rounds},
-{"seconds", seconds_value(fix.seconds)},{"own_seconds", seconds_value(fix.own_seconds)},
+                    {"seconds", seconds_value(fix.seconds)},
+                    {"own_seconds", seconds_value(fix.own_seconds)},
                     {"diagnosis", to_value(fix.diagnosis)},
-                    {"diff", fix.diff},{"objections", texts_value(fix.objections)},
+                    {"diff", fix.diff},
+                    {"objections", texts_value(fix.objections)},
                     {"checks", list_value(fix.checks, check_value)},
                     {"open_rules", texts_value(fix.open_rules)},
                     {"shipment", fix.shipment ? shipment_value(*fix.shipment) : Value()}};

@@ -57,7 +57,8 @@ std::string render_rules(const RunOutcome& outcome, const Style& style) {
   return render_table(rows, style);
 }
 
-std::string render_tallies(const RunOutcome& outcome, const std::string& search, const Style& style) {
+std::string render_tallies(const RunOutcome& outcome, const std::string& search,
+                           const Style& style) {
   if (outcome.effort.sequences == 0) return "";
   std::string text =
       fmt::format("{}\n{}\n", render_actions(outcome, style), render_rules(outcome, style));
@@ -102,9 +103,11 @@ std::string render_next_commands(const RunOutcome& outcome, const Invocation& in
   if (open == outcome.rules.end()) return "";
   const std::string& program = invocation.program;
   const std::string finding = open->finding->counterexample.id + repo_flag(invocation);
-  return render_command("Look at it again:  ", fmt::format("{} explain {}", program, finding), style) +
+  return render_command("Look at it again:  ", fmt::format("{} explain {}", program, finding),
+                        style) +
          render_command("After your fix:    ",
-                        fmt::format("{} verify {}{}", program, finding, invocation.app_flags), style);
+                        fmt::format("{} verify {}{}", program, finding, invocation.app_flags),
+                        style);
 }
 
 std::string render_branches(const RunOutcome& outcome, const Style& style) {
@@ -115,7 +118,8 @@ std::string render_branches(const RunOutcome& outcome, const Style& style) {
     std::string place = fix.shipment ? fix.shipment->branch : "";
     if (place.empty() && fix.patch_file) place = fix.patch_file->string();
     if (place.empty()) continue;
-    text += render_command(style(Tone::plain, fmt::format("Fix of {}:     ", fix.cx_id)), place, style);
+    text +=
+        render_command(style(Tone::plain, fmt::format("Fix of {}:     ", fix.cx_id)), place, style);
   }
   return text;
 }
@@ -142,7 +146,8 @@ std::string render_merged(const Report& report, const Style& style) {
   for (const RuleOutcome& rule : report.outcome.rules) {
     if (rule.status != Status::broken) continue;
     const auto [status, tone] = describe_status(rule);
-    text += fmt::format("{}\n{}\n", style(tone, fmt::format("{} {} is {}", mark_of(tone), rule.id, status)),
+    text += fmt::format("{}\n{}\n",
+                        style(tone, fmt::format("{} {} is {}", mark_of(tone), rule.id, status)),
                         render_paragraph(describe_finding(rule, report), Tone::plain, style));
   }
   return text + render_tallies(report.outcome, describe_search(report), style);
@@ -154,8 +159,8 @@ std::string render_merged_verdict(const Report& report, const std::filesystem::p
   for (const RuleOutcome& rule : report.outcome.rules) {
     if (!rule.fails_the_run() || !rule.finding) continue;
     const std::string file = shell_word((folder / counterexample_file(*rule.finding)).string());
-    text += render_command("Look at it again:  ",
-                           fmt::format("{} explain {}", invocation.program, file), style);
+    text += render_command(
+        "Look at it again:  ", fmt::format("{} explain {}", invocation.program, file), style);
   }
   return text;
 }

@@ -17,7 +17,8 @@ std::string escape(std::string_view text, std::string_view special) {
     // The runner would not look for it inside a command, but other readers of the log may.
     if (symbol == '[' && escaped.ends_with("##")) escaped += '\\';
     const bool is_special = special.find(symbol) != std::string_view::npos;
-    escaped += is_special ? fmt::format("%{:02X}", static_cast<int>(symbol)) : std::string(1, symbol);
+    escaped +=
+        is_special ? fmt::format("%{:02X}", static_cast<int>(symbol)) : std::string(1, symbol);
   }
   return escaped;
 }

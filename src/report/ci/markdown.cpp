@@ -84,9 +84,9 @@ std::string render_actions(const pipeline::RunOutcome& outcome) {
       "<details><summary>Actions</summary>\n\n"
       "| Action | Accepted | Refused | Failed |\n|---|--:|--:|--:|\n";
   for (const pipeline::ActionOutcome& action : outcome.actions) {
-    text += fmt::format("| {} | {} | {} | {} |\n", prose(action.name),
-                        with_thousands(action.accepted), with_thousands(action.refused),
-                        with_thousands(action.failed));
+    text +=
+        fmt::format("| {} | {} | {} | {} |\n", prose(action.name), with_thousands(action.accepted),
+                    with_thousands(action.refused), with_thousands(action.failed));
   }
   return text + "\n</details>\n\n";
 }

@@ -80,9 +80,10 @@ Markup render_diagnosis(const repair::Diagnosis& diagnosis, const Report& report
   Markup shown = unless_empty("p", diagnosis.cause);
   for (const repair::Citation& citation : diagnosis.lines) {
     const Markup where{html("code", place_of(citation, report).name()), " ", citation.remark};
-    shown += citation.excerpt.empty()
-                 ? html("p", where)
-                 : html("details.citation", {html("summary", where), html("pre", citation.excerpt)});
+    shown +=
+        citation.excerpt.empty()
+            ? html("p", where)
+            : html("details.citation", {html("summary", where), html("pre", citation.excerpt)});
   }
   if (shown.empty()) return shown;
   return {html("h4", diagnosis.cause.empty() ? "Where to look" : "Diagnosis"), shown};
@@ -93,7 +94,8 @@ Markup render_checks(const std::vector<repair::Check>& checks) {
   Markup evidence;
   for (const repair::Check& check : checks) {
     const std::string title = fmt::format("{}. {}", number_of(check.kind), title_of(check.kind));
-    cards += html("li", {html("b", title), badge(describe_result(check)), html("p", check.summary)});
+    cards +=
+        html("li", {html("b", title), badge(describe_result(check)), html("p", check.summary)});
     evidence += unless_empty("pre", check.evidence);
   }
   return checks.empty() ? cards : Markup{html("ol.checks", cards), evidence};
@@ -107,10 +109,10 @@ Markup render_fix(const pipeline::Fix& fix, const Report& report) {
 Markup render_finding(const RuleOutcome& rule, const Report& report) {
   const pipeline::Finding& finding = *rule.finding;
   const std::string& id = finding.counterexample.id;
-  const Markup content{
-      html("h3", {rule.id, badge(describe_status(rule)), html("span.faint", id)}),
-      unless_empty("p.rule", rule.text), render_timeline(finding.counterexample),
-      render_facts(facts_of(rule, report)), finding.fix ? render_fix(*finding.fix, report) : Markup()};
+  const Markup content{html("h3", {rule.id, badge(describe_status(rule)), html("span.faint", id)}),
+                       unless_empty("p.rule", rule.text), render_timeline(finding.counterexample),
+                       render_facts(facts_of(rule, report)),
+                       finding.fix ? render_fix(*finding.fix, report) : Markup()};
   return element("article", {{"class", "card"}, {"id", id}}, content);
 }
 
@@ -125,8 +127,8 @@ Markup render_findings(const Report& report) {
 Markup render_problems(const RunOutcome& outcome) {
   Markup problems;
   for (const pipeline::Problem& problem : outcome.problems) {
-    problems += html("div.card.problem",
-                     {html("p", html("b", problem.message)), unless_empty("pre", details_of(problem))});
+    problems += html("div.card.problem", {html("p", html("b", problem.message)),
+                                          unless_empty("pre", details_of(problem))});
   }
   return problems;
 }

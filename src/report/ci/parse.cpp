@@ -100,12 +100,15 @@ pipeline::Fix parse_fix(const JsonCursor& json) {
                     .verdict = name_at(json, "verdict", pipeline::Fix::Verdict::could_not_tell),
                     .reason = text_at(json, "reason"),
                     .hint = text_at(json, "hint"),
-                    .rounds = small_count_at(json, "rounds"), .seconds = seconds_at(json, "seconds"), .own_seconds = seconds_at(json, "own_seconds"),
+                    .rounds = small_count_at(json, "rounds"),
+                    .seconds = seconds_at(json, "seconds"),
+                    .own_seconds = seconds_at(json, "own_seconds"),
                     .diagnosis = {.cause = text_at(diagnosis, "cause"),
                                   .lines = list_at(diagnosis, "lines", parse_citation),
                                   .files_to_change = texts_at(diagnosis, "files_to_change"),
                                   .doubts = texts_at(diagnosis, "doubts")},
-                    .diff = text_at(json, "diff"), .objections = texts_at(json, "objections"),
+                    .diff = text_at(json, "diff"),
+                    .objections = texts_at(json, "objections"),
                     .checks = list_at(json, "checks", parse_check),
                     .open_rules = texts_at(json, "open_rules")};
   if (const auto shipment = json.find("shipment")) {
@@ -127,15 +130,17 @@ evidence::Counterexample parse_embedded(const JsonCursor& json) {
 
 pipeline::Finding parse_finding(const JsonCursor& rule) {
   const JsonCursor after = rule.get("found_after");
-  pipeline::Finding finding{.counterexample = parse_embedded(rule.get("counterexample")),
-                            .is_new = flag_at(rule, "new"),
-                            .steps_before = count_at(rule, "steps_before"),
-                            .found_after = {count_at(after, "sequences"),
-                                            count_at(after, "requests"),
-                                            seconds_at(after, "seconds")},
-                            .minimal_after_seconds = seconds_at(rule, "minimal_after_seconds")};
-  if (const auto id = rule.find("cx")) finding.file = "rook/counterexamples/" + id->text() + ".json";
-  if (const auto because = rule.find("expected_because")) finding.expected_because = because->text();
+  pipeline::Finding finding{
+      .counterexample = parse_embedded(rule.get("counterexample")),
+      .is_new = flag_at(rule, "new"),
+      .steps_before = count_at(rule, "steps_before"),
+      .found_after = {count_at(after, "sequences"), count_at(after, "requests"),
+                      seconds_at(after, "seconds")},
+      .minimal_after_seconds = seconds_at(rule, "minimal_after_seconds")};
+  if (const auto id = rule.find("cx"))
+    finding.file = "rook/counterexamples/" + id->text() + ".json";
+  if (const auto because = rule.find("expected_because"))
+    finding.expected_because = because->text();
   if (const auto fix = rule.find("fix")) finding.fix = parse_fix(*fix);
   if (const auto test = rule.find("test")) {
     using State = pipeline::RegressionTest::State;

@@ -45,8 +45,9 @@ std::string show(const Value* leaf) {
 }
 
 Markup changed_row(const std::string& path, const Value* before, const Value* after) {
-  return html("tr.changed",
-              {html("th", path), html("td", {html("del", show(before)), " → ", html("ins", show(after))})});
+  return html(
+      "tr.changed",
+      {html("th", path), html("td", {html("del", show(before)), " → ", html("ins", show(after))})});
 }
 
 // Every change is shown, and as many other fields as there is room for.

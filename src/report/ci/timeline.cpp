@@ -44,10 +44,10 @@ Markup render_call(const model::Call& call, const SentRequest* sent) {
 
 Markup render_fault(StepKind kind, const SentRequest* sent) {
   const bool is_restart = kind == StepKind::restart;
-  Markup fault = html("p", {html("span.badge.warning", "fault"),
-                            html("b", is_restart ? "restart" : "retry"),
-                            html("span.faint", is_restart ? "the app is killed and started again"
-                                                          : "the same bytes are sent again")});
+  Markup fault =
+      html("p", {html("span.badge.warning", "fault"), html("b", is_restart ? "restart" : "retry"),
+                 html("span.faint", is_restart ? "the app is killed and started again"
+                                               : "the same bytes are sent again")});
   if (sent != nullptr) {
     fault += render_exchange(sent, render_status(sent->status, sent->reply.empty()));
   }
@@ -93,7 +93,8 @@ Markup render_timeline(const Counterexample& counterexample) {
   };
   Markup steps;
   for (std::size_t index = 0; index < counterexample.steps.size(); ++index) {
-    const bool is_break = index == counterexample.violated_at_step && !counterexample.rule.id.empty();
+    const bool is_break =
+        index == counterexample.violated_at_step && !counterexample.rule.id.empty();
     // A file from elsewhere may know only what the rule saw.
     const Value state = states.empty() && is_break ? counterexample.observed : state_at(index);
     const Value before = index > 0 ? state_at(index - 1) : Value();

@@ -28,8 +28,7 @@ std::size_t count_status(const RunOutcome& outcome, Status status) {
 
 std::string describe_held(std::size_t held, std::size_t expected) {
   if (expected > 0) {
-    const std::string broken =
-        fmt::format("{} broken as expected.", expected == 1 ? "is" : "are");
+    const std::string broken = fmt::format("{} broken as expected.", expected == 1 ? "is" : "are");
     if (held == 0) return fmt::format("{} {}", counted(expected, "rule"), broken);
     return fmt::format("{} held, and {} {}", counted(held, "rule"), expected, broken);
   }

@@ -64,8 +64,9 @@ void add_rule(Report& merged, const RuleOutcome& rule, int shard) {
 
   const bool is_shown = rule.finding && (!sum.finding || rank_of(rule) < rank_of(sum));
   std::vector<Sighting>& sightings = merged.sightings[rule.id];
-  sightings.insert(is_shown ? sightings.begin() : sightings.end(),
-                   {shard, rule.finding && rule.finding->file ? rule.finding->counterexample.id : ""});
+  sightings.insert(
+      is_shown ? sightings.begin() : sightings.end(),
+      {shard, rule.finding && rule.finding->file ? rule.finding->counterexample.id : ""});
   if (is_shown) sum.finding = rule.finding;
   if (sum.finding && (has_failed || rule.fails_the_run())) sum.finding->expected_because.reset();
 }

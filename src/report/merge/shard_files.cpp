@@ -79,9 +79,9 @@ void check_same_model(ShardFiles& shards) {
     if (file.report.outcome.model_hash.empty()) continue;
     if (first == nullptr) first = &file;
     if (file.report.outcome.model_hash == first->report.outcome.model_hash) continue;
-    shards.problems.push_back({fmt::format("{} and {} are of different models",
-                                           first->path.string(), file.path.string()),
-                               "Commit rook/rook.yaml, and run every shard on the same commit."});
+    shards.problems.push_back(
+        {fmt::format("{} and {} are of different models", first->path.string(), file.path.string()),
+         "Commit rook/rook.yaml, and run every shard on the same commit."});
     return;
   }
 }
@@ -137,8 +137,9 @@ ShardFiles read_shards(const std::vector<fs::path>& folders) {
     std::error_code ignored;
     const bool is_file = fs::is_regular_file(folder, ignored);
     if (is_file ? read_shard(folder, shards) : read_folder(folder, 0, shards)) continue;
-    shards.problems.push_back({fmt::format("there is no shard's report.json in {}", folder.string()),
-                               "Name the folders that `rook run --ci --shard I/N` wrote."});
+    shards.problems.push_back(
+        {fmt::format("there is no shard's report.json in {}", folder.string()),
+         "Name the folders that `rook run --ci --shard I/N` wrote."});
   }
   if (shards.files.empty()) return shards;
   std::ranges::stable_sort(shards.files, {},
