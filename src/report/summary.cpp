@@ -124,6 +124,20 @@ std::string render_branches(const RunOutcome& outcome, const Style& style) {
   return text;
 }
 
+std::string render_merged_rule(const RuleOutcome& rule, const Report& report, const Style& style) {
+  const auto [status, tone] = describe_status(rule);
+  const std::string title = fmt::format("{} {} is {}", mark_of(tone), rule.id, status);
+  std::string text =
+      style(tone, title) + "\n" + render_paragraph(rule.text, Tone::plain, style) + "\n";
+  if (!rule.finding) return text;
+  std::vector<Row> rows;
+  for (const auto& [label, fact] : facts_of(rule, report)) {
+    rows.push_back({{lower_ascii(label), Tone::faint}, {fact}});
+  }
+  return fmt::format("{}{}\n{}\n", text, render_steps(rule.finding->counterexample, style),
+                     render_table(rows, style));
+}
+
 }  // namespace
 
 std::string render_summary(const RunOutcome& outcome, const Style& style) {
@@ -145,10 +159,7 @@ std::string render_merged(const Report& report, const Style& style) {
   std::string text;
   for (const RuleOutcome& rule : report.outcome.rules) {
     if (rule.status != Status::broken) continue;
-    const auto [status, tone] = describe_status(rule);
-    text += fmt::format("{}\n{}\n",
-                        style(tone, fmt::format("{} {} is {}", mark_of(tone), rule.id, status)),
-                        render_paragraph(describe_finding(rule, report), Tone::plain, style));
+    text += render_merged_rule(rule, report, style);
   }
   return text + render_tallies(report.outcome, describe_search(report), style);
 }

@@ -9,7 +9,7 @@ from bank_project import builtin, rule
 from report_folder import ReportFolder, text_of, workflow_commands
 
 HOSTILE = (
-    "]]> </script></style><img src=x onerror=alert(1)> &amp; \" ``` | [a](b) ![c](d) {0} %0A"
+    ']]> </script></style><img src=x onerror=alert(1)> &amp; " ``` | [a](b) ![c](d) {0} %0A'
     "\n::error::forged\n\u00a0 ::stop-commands::x\r::warning::y ##[error]z\n# Title\n````\n"
     "\x00\x08\x1b[2J\x7f\x9b\ufffe\uffff"
 )
