@@ -46,6 +46,13 @@ std::string describe_broken(const RunOutcome& outcome, std::size_t broken, std::
   return text + (fixed == 1 ? "; its fix is verified." : "; their fixes are verified.");
 }
 
+// Under `rook fix` the verdict is the fix's.
+const pipeline::Fix* deciding_fix(const RunOutcome& outcome) {
+  if (!outcome.command_exit_code || outcome.rules.size() != 1) return nullptr;
+  const auto& finding = outcome.rules.front().finding;
+  return finding && finding->fix ? &*finding->fix : nullptr;
+}
+
 std::string describe_seeds(const std::vector<ShardRun>& shards) {
   std::set<std::uint64_t> seeds;
   for (const ShardRun& shard : shards) {
@@ -72,6 +79,12 @@ bool is_failure(const RuleOutcome& rule, const RunOutcome& outcome) {
 }
 
 Phrase headline(const RunOutcome& outcome) {
+  if (const pipeline::Fix* fix = deciding_fix(outcome)) {
+    const bool is_unshipped =
+        has_verified_fix(outcome.rules.front()) && outcome.exit_code() != ExitCode::held;
+    return is_unshipped ? Phrase{"The fix is verified, but not shipped as asked.", Tone::warning}
+                        : describe_verdict(*fix);
+  }
   const std::size_t broken = count_rules(outcome, &RuleOutcome::fails_the_run);
   const std::size_t expected = count_status(outcome, Status::broken) - broken;
   const ExitCode exit_code = outcome.exit_code();
@@ -80,7 +93,6 @@ Phrase headline(const RunOutcome& outcome) {
     return {broken > 0 ? describe_broken(outcome, broken, expected) : "This run failed.",
             Tone::bad};
   }
-  if (count_rules(outcome, has_verified_fix) > 0) return {"The fix is verified.", Tone::good};
   return {describe_held(count_status(outcome, Status::held), expected), Tone::good};
 }
 
