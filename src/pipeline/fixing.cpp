@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "fix_step.h"
 #include "rook/evidence/store.h"
 
@@ -53,6 +55,7 @@ void fix_findings(Project& project, RunOutcome& outcome, const RunOptions& optio
       findings.push_back(&*rule.finding);
   }
   if (findings.empty() || interrupted()) return;
+  std::ranges::sort(findings, {}, [](const Finding* each) { return each->counterexample.id; });
   project.close_app();
   face.listener(StepStarted{Step::fix});
   try {
