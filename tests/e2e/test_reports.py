@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from bank_project import builtin, rule
 from report_folder import ReportFolder, text_of, workflow_commands
+from till_project import BUG, CURE, KEY
 
 HOSTILE = (
     ']]> </script></style><img src=x onerror=alert(1)> &amp; " ``` | [a](b) ![c](d) {0} %0A'
@@ -106,6 +107,22 @@ def test_a_finding_is_in_every_format(project):
     report, commands = run_on_github(project, "--sequences", 40, expect=0)
     assert (report.sarif["results"], commands, copy.exists()) == ([], [], False)
     assert report.on_page("h1") == ["✓ All 2 rules held."]
+
+
+def test_a_verified_fix_is_in_every_format_without_its_secret(till, rook):
+    patch = till.write_patch(("orders.py", BUG, f"{CURE}  # </pre> {KEY}"))
+    _, fix = till.fix("--patch", patch, expect=0)
+    report = ReportFolder(rook.folder / "reports")
+
+    assert report.on_page("h1") == ["✓ The fix is verified."]
+    assert report.on_page("span[@class='added']") == [f"+    {CURE}  # </pre> [secret]\n"]
+    assert report.on_page("ol[@class='checks']/li/span") == ["passed"] * 4
+    assert till.fix_branches()[0] in report.on_page("dd")
+    suspect = fix["diagnosis"]["lines"][0]
+    assert report.sarif_places() == [(suspect["file"], suspect["first_line"])]
+    assert report.junit_results() == {"refunds-within-paid": "system-out"}
+    files = [file for file in (rook.folder / "reports").rglob("*") if file.is_file()]
+    assert [file for file in files if KEY in file.read_text()] == []
 
 
 def test_an_expected_finding_fails_nothing(project):

@@ -59,6 +59,15 @@ void write_finding(const pipeline::Finding& finding, const fs::path& folder) {
   write_file(folder / patch_file(finding), read_file(*finding.fix->patch_file));
 }
 
+// Reports are passed around, and a patch has in full what its diff masks.
+void withhold_secret_patches(pipeline::RunOutcome& outcome) {
+  for (pipeline::RuleOutcome& rule : outcome.rules) {
+    if (!rule.finding || !rule.finding->fix) continue;
+    pipeline::Fix& fix = *rule.finding->fix;
+    if (fix.diff.find(Secrets::mask) != std::string::npos) fix.patch_file.reset();
+  }
+}
+
 }  // namespace
 
 Report make_report(pipeline::RunOutcome outcome, const fs::path& project_folder) {
@@ -72,6 +81,7 @@ Report make_report(pipeline::RunOutcome outcome, const fs::path& project_folder)
   if (report.model.empty()) {
     report.model = model.empty() ? report.project / "rook/rook.yaml" : model.filename();
   }
+  withhold_secret_patches(report.outcome);
   give_distinct_ids(report.outcome.rules);
   return report;
 }
