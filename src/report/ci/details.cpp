@@ -20,7 +20,7 @@ void add(Facts& facts, const char* label, std::string text) {
 std::string describe_evidence(const Finding& finding) {
   if (finding.expected_because) return "expected: " + *finding.expected_because;
   const evidence::Counterexample& counterexample = finding.counterexample;
-  const std::string label(to_string(evidence::label_of(counterexample)));
+  std::string label(to_string(evidence::label_of(counterexample)));
   if (counterexample.times_run == 0) return label;
   return fmt::format("{}: broken in {} of {}{}", label, counterexample.times_broken,
                      counted(static_cast<std::size_t>(counterexample.times_run), "run"),
