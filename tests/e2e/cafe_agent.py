@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 BUG = 'if amount > tab["paid"]:'
-CURE = 'if amount > tab["paid"] - tab["refunded"]:'
+CURE = 'if amount > tab["paid"] - tab["refunded"]:  # \u202e'
 
 source = (Path(__file__).parent / "apps/cafe/app.py").read_text()
 line = source[: source.index(BUG)].count("\n") + 1

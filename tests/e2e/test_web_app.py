@@ -185,9 +185,18 @@ def test_a_bare_repo_goes_from_rules_to_a_replayed_counterexample(visitor, serve
 
     visitor.click("Replay")
     visitor.sees("Still broken in 10 of 10 replays")
-    expect(steps).to_have_count(3)
+    expect(steps.last).to_contain_text("The rule is broken here")
+    source = (repo / "app.py").read_text()
+    (repo / "app.py").write_text(source.replace('> tab["paid"]', '> tab["paid"] - tab["refunded"]'))
+    visitor.click("Replay again")
+    visitor.sees("Step 3 is now refused")
+    expect(steps.last).to_contain_text("409")
+    expect(steps.last).not_to_contain_text("broken")
+    assert_markup_is_text(visitor)
+
     page.get_by_role("link", name="Runs", exact=True).click()
-    expect(page.get_by_role("link", name="Replay of cx_001")).to_contain_text("Still broken")
+    replays = page.get_by_role("link", name="Replay of cx_001")
+    expect(replays).to_contain_text(["Held", "Still broken"])
     visitor.assert_fits_a_phone()
     page.get_by_role("link", name="1 rule broken").filter(has_text="bare").click()
     visitor.sees("No more goes back than came in.")
@@ -204,10 +213,15 @@ def test_an_agents_fix_is_shown_before_each_approval(rook, chromium):
         visitor.click("Yes")
 
         question = visitor.page.locator(".question", has_text="four checks")
-        expect(question.locator(".line.added")).to_contain_text('- tab["refunded"]')
+        expect(question.locator(".line.added")).to_contain_text(r'"refunded"]:  # \u{202e}')
         expect(question.get_by_text("Passed:")).to_have_count(4)
         assert visitor.page.title().startswith("Needs your answer")
+        assert visitor.progress_of_steps() == ["done"] * 5 + ["waiting"]
+        expect(visitor.page.get_by_role("img", name=re.compile("search: [1-9]"))).to_be_visible()
         assert_markup_is_text(visitor)
+        visitor.page.get_by_role("heading", name="App", exact=True).scroll_into_view_if_needed()
+        visitor.click("rook needs your answer")
+        expect(question.get_by_role("heading", level=2)).to_be_focused()
         visitor.click("Yes")
 
         visitor.sees("1 of 1 rule broken, and 1 fix is verified")

@@ -57,13 +57,21 @@ function parseDiff(diff) {
   return files;
 }
 
+/**
+ * Marks that reorder text or take no room could make a line read as something that it is not.
+ * @param {string} text
+ */
+function revealHidden(text) {
+  return text.replace(/\p{Cf}/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
+}
+
 /** @param {Line} line */
 function drawLine({ kind, text, oldNumber, newNumber }) {
   const numbers = [oldNumber, newNumber].map((number) =>
     h("span", { class: "line-number", "aria-hidden": "true" }, number),
   );
   const sign = h("span", { class: "sign" }, SIGNS[kind]);
-  return h("div", { class: `line ${kind}` }, numbers, sign, h("span", {}, text));
+  return h("div", { class: `line ${kind}` }, numbers, sign, h("span", {}, revealHidden(text)));
 }
 
 /** @param {File} file */

@@ -100,11 +100,9 @@ function drawFiles(runId, { id, finding }) {
  */
 function drawProof(runId, subject) {
   const { counterexample, found_after, test } = subject.finding;
-  const { rule, expected, reproduced, flaky } = counterexample;
+  const { reproduced, flaky } = counterexample;
   const tone = test?.state !== "fails_as_it_should" && "toned warning";
   const list = facts([
-    ["When", code(rule.when)],
-    ["Expected", code(expected)],
     [
       "Found",
       `after ${counted(found_after.sequences, "sequence")} and ${duration(found_after.seconds)}`,

@@ -4,7 +4,8 @@
 /** @import {Citation, Diagnosis} from "./types.js" */
 import { drawDiff } from "./diff.js";
 import { h } from "./dom.js";
-import { callout, code, mark, output, prose, scroller } from "./parts.js";
+import { counted } from "./format.js";
+import { callout, code, disclosure, mark, output, prose, scroller } from "./parts.js";
 
 const CHECKS = ["Exact replay", "Project's tests", "Regression test", "Fresh search"];
 
@@ -49,11 +50,16 @@ function drawCitation({ file, first_line, last_line, remark, excerpt }) {
 export function drawDiagnosis(diagnosis) {
   if (!diagnosis || (!diagnosis.cause && diagnosis.lines.length === 0)) return null;
   const { cause, lines, files_to_change: files, doubts } = diagnosis;
+  // With no cause, they are merely the handlers of the steps, the last step's first.
+  const shown = cause ? lines.length : 1;
+  const others = lines.slice(shown);
   const doubt = { ...RESULTS.could_not_run, label: "The Diagnosis Reviewer doubts it" };
   return part(
     cause ? "Diagnosis" : "Where to look",
     prose(cause),
-    lines.map(drawCitation),
+    lines.slice(0, shown).map(drawCitation),
+    others.length > 0 &&
+      disclosure("places", counted(others.length, "more place"), others.map(drawCitation)),
     files.length > 0 &&
       h("p", { class: "muted small" }, "Files to change: ", code(files.join(", "))),
     doubts.length > 0 &&

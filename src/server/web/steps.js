@@ -33,9 +33,11 @@ const LOOKS = {
  * @param {Story} story
  * @returns {Record<StepName, string | false | undefined>} What each step has achieved, if anything.
  */
-function achievements({ model, rules, budget, effort, cases }) {
+function achievements({ model, rules, budget, effort, cases, step }) {
   const approved = rules.filter((rule) => rule.status === "approved").length;
-  const verified = cases.filter(({ fix }) => fix?.verdict === "verified").length;
+  // A fix is verified before it is shipped, but its end is told after that.
+  const shipping = step === "ship" ? 1 : 0;
+  const verified = cases.filter(({ fix }) => fix?.verdict === "verified").length + shipping;
   const shipped = cases.filter(({ fix }) => fix?.shipment?.branch).length;
   return {
     understand: model && counted(model.actions.length, "action"),

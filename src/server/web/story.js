@@ -89,7 +89,8 @@ export class Story {
 
   /** @param {api.RunEvent} event One of a type that is not known here only adds to the log. */
   add(event) {
-    if (event.narration?.lines) this.log.push(event.narration.lines);
+    const { lines = "", errors = "" } = event.narration ?? {};
+    if (lines || errors) this.log.push(lines + errors);
     this.activity = undefined;
     this.#followRun(event);
     this.#followApp(event);
@@ -185,6 +186,8 @@ export class Story {
       const id = finding.counterexample.cx_id || finding.counterexample.rule.id;
       this.cases = [...this.cases, { id, finding, sizes: this.shrinking?.sizes ?? [], rounds: [] }];
       this.shrinking = undefined;
+      const isLatest = finding.found_after.sequences > this.effort.sequences;
+      if (isLatest) this.progress.push(finding.found_after);
     }
     if (event.type === "concluded") this.report = event.report;
   }

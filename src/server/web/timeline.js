@@ -1,7 +1,7 @@
 // A counterexample's steps, each with its request, the app's answer and what it changed.
 /** @import {Call, Counterexample, SentRequest, Step} from "./types.js" */
 import { h } from "./dom.js";
-import { callout, code, output, table } from "./parts.js";
+import { callout, code, facts, output, table } from "./parts.js";
 import { drawStateChanges } from "./state-changes.js";
 import { isMap, show } from "./values.js";
 
@@ -116,8 +116,12 @@ function drawSerialOrders(observed) {
 }
 
 /** @param {Counterexample} counterexample */
-function drawBreak({ explanation, observed }) {
-  const why = explanation && h("p", { class: "explanation" }, code(explanation));
+function drawBreak({ rule, expected, explanation, observed }) {
+  const why = facts([
+    ["When", code(rule.when)],
+    ["Expected", code(expected)],
+    ["But", explanation && h("b", {}, code(explanation))],
+  ]);
   return callout(
     { label: "The rule is broken here", tone: "bad", icon: "cross" },
     why,

@@ -161,7 +161,7 @@
  */
 
 /**
- * @typedef {{id: number, at: string, narration?: {lines: string}} & (
+ * @typedef {{id: number, at: string, narration?: {lines: string, errors?: string}} & (
  *   | {type: "started"}
  *   | {type: "step_started", step: StepName}
  *   | {type: "working", text: string}
