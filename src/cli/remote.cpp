@@ -1,10 +1,6 @@
 #include "remote.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
-
-#include <cstdio>
-#include <cstdlib>
 
 #include "rook/app/workspace.h"
 #include "rook/server/client.h"
@@ -42,12 +38,6 @@ std::string name_for_server(const fs::path& repo) {
   return error ? repo : whole;
 }
 
-bool is_live(const Arguments& arguments) {
-  const char* terminal = std::getenv("TERM");
-  return !arguments.ci && isatty(STDOUT_FILENO) != 0 &&
-         (terminal == nullptr || std::string_view(terminal) != "dumb");
-}
-
 }  // namespace
 
 int run_on_server(const Arguments& arguments, const RemoteArguments& remote) {
@@ -61,13 +51,10 @@ int run_on_server(const Arguments& arguments, const RemoteArguments& remote) {
                              .is_unattended = user == nullptr,
                              .stops_at_diagnosis = arguments.run.fix.stops_at_diagnosis,
                              .has_colour = terminal.style()(report::Tone::strong, "x") != "x",
-                             .is_live = is_live(arguments)};
+                             .is_live = terminal.is_live()};
   if (!remote.example) request.repo = name_for_server(arguments.project.repo);
 
-  const auto complain = [&](const std::string& text) {
-    terminal.say("");
-    std::fputs(text.c_str(), stderr);
-  };
+  const auto complain = [&](const std::string& text) { terminal.complain(text); };
   const auto show = [&](const report::Narration& narration) { terminal.show(narration); };
   const server::RemoteOutcome outcome =
       server::run_remotely(app::rook_home(), *remote.server, request, {show, complain, user});

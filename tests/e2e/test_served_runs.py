@@ -101,6 +101,17 @@ def test_the_queue_is_bounded_and_runs_are_cancelled(server, project):
     assert project.app_is_gone()
 
 
+def test_runs_on_one_repo_take_turns(rook, project):
+    (rook.folder / "empty").mkdir()
+    with Served(rook, "--root", rook.folder, "--sandbox", "none") as server:
+        first = start(server, project, **ENDLESS)
+        second = server.start_run(repo="project", sequences=5)
+        assert server.wait_for(server.start_run(repo="empty", auto=True), "ended")["exit_code"] == 2
+        assert server.get(second)["state"] == "queued"
+        server.call("POST", f"{first}/cancel")
+        assert server.wait_for(second, "ended")["exit_code"] == 0
+
+
 def test_a_hundred_watchers_hear_the_same_and_leave_the_api_free(server, project):
     run = start(server, project, **ENDLESS)
     watchers = [server.events(run) for _ in range(100)]
@@ -161,7 +172,7 @@ def test_an_example_goes_the_whole_way_in_a_sandbox(rook):
     with Served(rook) as server:
         examples = server.get("/api/examples")["examples"]
         assert [example["name"] for example in examples] == ["minishop", "roombook"]
-        run = server.start_run(example="roombook", rules=["no-double-booking"], seed=1, auto=True)
+        run = server.start_run(example="roombook", rules=["no-double-booking"], seed=1, sequences=60, auto=True)
         events = list(server.events(run))
         check_described(server, "Event", events)
         last = {event["type"]: event for event in events}

@@ -21,9 +21,19 @@ Descriptor take_channel() {
   return Descriptor(child_channel);
 }
 
+// Somebody is waiting to see what rook does. The budget is in sequences, so that a slow machine
+// finds an example's bugs too.
+void keep_short(pipeline::RunOptions& options) {
+  constexpr std::int64_t search_sequences = 500;
+  constexpr std::int64_t check_sequences = 300;
+  constexpr int most_seconds = 90;
+  pipeline::SearchOptions& search = options.search;
+  if (!search.sequences && !search.seconds) search.sequences = search_sequences;
+  if (!search.seconds) search.seconds = most_seconds;
+  options.fix.sequences = std::min(check_sequences, search.sequences.value_or(check_sequences));
+}
+
 void use_prepared_patch(const Example& example, const Job& job, pipeline::FixOptions& fix) {
-  constexpr int check_seconds = 8;
-  fix.seconds = check_seconds;
   fix.patch_rule = example.patched_rule;
   fix.patch = job.folder.parent_path() / "prepared.patch";
   write_file(*fix.patch, prepared_patch(example));
@@ -51,10 +61,7 @@ pipeline::ExitCode work(const Job& job, Relay& relay) {
   if (job.request.example) {
     const Example& example = find_example(*job.request.example);
     unpack(example, job.folder);
-    // Somebody is waiting to see what rook does, and the examples' bugs show sooner than this.
-    constexpr int trial_seconds = 15;
-    if (!options.search.seconds && !options.search.sequences)
-      options.search.seconds = trial_seconds;
+    keep_short(options);
     if (!job.policy.agent && !job.request.stops_at_diagnosis) {
       use_prepared_patch(example, job, options.fix);
     }

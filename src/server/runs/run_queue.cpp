@@ -13,7 +13,9 @@ using namespace std::chrono_literals;
 // A cancelled run still saves what it has found, and stops its app.
 constexpr auto time_to_cancel = 30s;
 constexpr auto time_to_shut_down = 5s;
-constexpr auto time_to_answer = 1h;
+constexpr std::chrono::minutes time_to_answer = 1h;
+// A forgotten tab must not hold up everybody else.
+constexpr auto time_to_answer_if_others_wait = 10min;
 
 Error server_stopped() {
   return Error("the server stopped before this run had ended", "Start the run again.");
@@ -57,7 +59,7 @@ void RunQueue::submit(const Run& run, Value job) {
   }
   store_.add(run);
   journal_.record(run.id, Value::Map{{"type", "queued"}});
-  tickets_.push_back({.run_id = run.id, .job = std::move(job)});
+  tickets_.push_back({.run_id = run.id, .job = std::move(job), .written_folder = run.replayed_cx ? "" : run.folder});
   changed_.notify_one();
 }
 
@@ -98,10 +100,22 @@ void RunQueue::stop(Tickets::iterator ticket, Stop stop) {
   if (!ticket->is_taken) finish(ticket, std::nullopt, ticket->stop->why);
 }
 
+// Two runs in one repo would each write its model.
+RunQueue::Tickets::iterator RunQueue::next_in_line() {
+  const auto is_in_use = [&](const std::filesystem::path& folder) {
+    return !folder.empty() && std::ranges::any_of(tickets_, [&](const Ticket& other) {
+      return other.is_taken && other.written_folder == folder;
+    });
+  };
+  return std::ranges::find_if(tickets_, [&](const Ticket& ticket) {
+    return !ticket.is_taken && !is_in_use(ticket.written_folder);
+  });
+}
+
 void RunQueue::work() {
   std::unique_lock lock(mutex_);
   while (!is_closed_) {
-    const auto ticket = std::ranges::find(tickets_, false, &Ticket::is_taken);
+    const auto ticket = next_in_line();
     if (ticket == tickets_.end()) {
       changed_.wait(lock);
       continue;
@@ -156,9 +170,11 @@ void RunQueue::take_message(Ticket& ticket, Child& child, const Fields& message)
 
 void RunQueue::enforce_deadlines(Tickets::iterator ticket) {
   const auto now = Clock::now();
-  if (ticket->question && now > ticket->asked_at + time_to_answer) {
-    stop(ticket,
-         {"cancelled", Error("a question went unanswered for an hour"), now + time_to_cancel});
+  const bool others_wait = !std::ranges::all_of(tickets_, &Ticket::is_taken);
+  const auto patience = others_wait ? time_to_answer_if_others_wait : time_to_answer;
+  if (ticket->question && now > ticket->asked_at + patience) {
+    const Error why("a question went unanswered for " + std::to_string(patience.count()) + " minutes");
+    stop(ticket, {"cancelled", why, now + time_to_cancel});
   }
   if (ticket->stop && ticket->child != nullptr && now > ticket->stop->kill_at) {
     ticket->child->kill();
@@ -182,6 +198,7 @@ void RunQueue::finish(Tickets::iterator ticket, const std::optional<Fields>& las
     std::fprintf(stderr, "error: %s\n", error.what());
   }
   tickets_.erase(ticket);
+  changed_.notify_one();
 }
 
 }  // namespace rook::server

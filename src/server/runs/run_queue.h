@@ -38,6 +38,7 @@ class RunQueue {
   struct Ticket {
     std::string run_id;
     Value job;
+    std::filesystem::path written_folder;  // Empty for a replay, which writes nothing there.
     bool is_taken = false;
     Child* child = nullptr;
     std::optional<Fields> question;
@@ -47,6 +48,7 @@ class RunQueue {
 
   using Tickets = std::list<Ticket>;
 
+  Tickets::iterator next_in_line();
   void work();
   std::optional<Fields> supervise(Tickets::iterator ticket, Child& child);
   void take_message(Ticket& ticket, Child& child, const Fields& message);
