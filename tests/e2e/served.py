@@ -6,8 +6,6 @@ import json
 from dataclasses import dataclass
 from urllib.parse import parse_qs, urlsplit
 
-from bank_project import wait_until
-
 
 @dataclass
 class Reply:
@@ -104,9 +102,6 @@ class Served(Client):
         output, _ = self.process.communicate(timeout=60)
         assert self.process.returncode == 0, output
         return output
-
-    def wait_for_state(self, run, state):
-        wait_until(lambda: self.get(run)["state"] == state)
 
     def __enter__(self):
         return self
