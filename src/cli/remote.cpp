@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "reports.h"
 #include "rook/app/workspace.h"
 #include "rook/server/client.h"
-#include "rook/support/files.h"
-#include "rook/support/text.h"
 #include "terminal.h"
 
 namespace rook::cli {
@@ -38,6 +37,12 @@ std::string name_for_server(const fs::path& repo) {
   return error ? repo : whole;
 }
 
+fs::path folder_for_reports(const Arguments& arguments) {
+  std::error_code error;
+  const bool has_a_place = arguments.report_dir || fs::is_directory(arguments.project.repo, error);
+  return has_a_place ? report_folder(arguments) : "rook/reports";
+}
+
 }  // namespace
 
 int run_on_server(const Arguments& arguments, const RemoteArguments& remote) {
@@ -58,6 +63,10 @@ int run_on_server(const Arguments& arguments, const RemoteArguments& remote) {
   const auto show = [&](const report::Narration& narration) { terminal.show(narration); };
   const server::RemoteOutcome outcome =
       server::run_remotely(app::rook_home(), *remote.server, request, {show, complain, user});
+  if (outcome.report && (arguments.ci || arguments.report_dir)) {
+    publish(report::parse_report({"the server's report", *outcome.report}),
+            folder_for_reports(arguments), terminal);
+  }
   return outcome.exit_code;
 }
 

@@ -1,7 +1,7 @@
 #include "child/relay.h"
 
 #include "rook/pipeline/pipeline.h"
-#include "rook/report/json.h"
+#include "rook/report/report.h"
 #include "rook/report/understanding.h"
 #include "rook/support/files.h"
 #include "rook/support/shell_word.h"
@@ -109,7 +109,8 @@ void Relay::conclude(const pipeline::RunOutcome& outcome) {
   for (const pipeline::Problem& problem : outcome.problems) {
     errors += report::render_problem(problem, style_);
   }
-  const Value report = parse_json({"report.json", to_valid_utf8(report::render_json(outcome))});
+  const std::string json = report::render_json(report::make_report(outcome, job_.folder));
+  const Value report = parse_json({"report.json", to_valid_utf8(json)});
   send({{"type", "concluded"}, {"report", report}}, {summary.empty() ? "" : "\n" + summary},
        errors);
   verdict_ = report::render_verdict(outcome, invocation_, style_);

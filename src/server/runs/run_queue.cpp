@@ -59,7 +59,9 @@ void RunQueue::submit(const Run& run, Value job) {
   }
   store_.add(run);
   journal_.record(run.id, Value::Map{{"type", "queued"}});
-  tickets_.push_back({.run_id = run.id, .job = std::move(job), .written_folder = run.replayed_cx ? "" : run.folder});
+  tickets_.push_back({.run_id = run.id,
+                      .job = std::move(job),
+                      .written_folder = run.replayed_cx ? "" : run.folder});
   changed_.notify_one();
 }
 
@@ -173,7 +175,8 @@ void RunQueue::enforce_deadlines(Tickets::iterator ticket) {
   const bool others_wait = !std::ranges::all_of(tickets_, &Ticket::is_taken);
   const auto patience = others_wait ? time_to_answer_if_others_wait : time_to_answer;
   if (ticket->question && now > ticket->asked_at + patience) {
-    const Error why("a question went unanswered for " + std::to_string(patience.count()) + " minutes");
+    const Error why("a question went unanswered for " + std::to_string(patience.count()) +
+                    " minutes");
     stop(ticket, {"cancelled", why, now + time_to_cancel});
   }
   if (ticket->stop && ticket->child != nullptr && now > ticket->stop->kill_at) {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "rook/report/json.h"
 #include "wire/findings.h"
 #include "wire/questions.h"
 
@@ -121,7 +122,7 @@ Map describe(const pipeline::Diagnosed& event) {
   return {{"type", "diagnosed"},
           {"cx_id", event.cx_id},
           {"round", event.round},
-          {"diagnosis", diagnosis_value(event.diagnosis)}};
+          {"diagnosis", report::to_value(event.diagnosis)}};
 }
 
 Map describe(const pipeline::PatchProposed& event) {
@@ -137,11 +138,11 @@ Map describe(const pipeline::PatchRefused& event) {
 }
 
 Map describe(const pipeline::Checked& event) {
-  return {{"type", "checked"}, {"cx_id", event.cx_id}, {"check", check_value(event.check)}};
+  return {{"type", "checked"}, {"cx_id", event.cx_id}, {"check", report::to_value(event.check)}};
 }
 
 Map describe(const pipeline::FixEnded& event) {
-  return {{"type", "fix_ended"}, {"fix", fix_value(event.fix)}};
+  return {{"type", "fix_ended"}, {"fix", report::to_value(event.fix)}};
 }
 
 Map describe(const pipeline::Notice& event) {

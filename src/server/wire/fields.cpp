@@ -96,10 +96,6 @@ Fields Fields::object(std::string_view name) const {
   return Fields(field != nullptr ? *field : Value::Map{});
 }
 
-Value texts_value(const std::vector<std::string>& texts) {
-  return Value::List(texts.begin(), texts.end());
-}
-
 Value seconds_value(double seconds) {
   return Number::parse(fmt::format("{:.3f}", seconds)).value_or(0);
 }

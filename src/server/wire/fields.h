@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "rook/value/value.h"
+#include "rook/value/make.h"
 #include "wire/refusal.h"
 
 namespace rook::server {
@@ -36,21 +36,6 @@ class Fields {
   Value object_;
 };
 
-template <typename T>
-Value or_null(const std::optional<T>& value) {
-  return value ? Value(*value) : Value();
-}
-
-template <typename Items, typename Convert>
-Value list_of(const Items& items, Convert convert) {
-  Value::List list;
-  for (const auto& item : items) {
-    list.push_back(convert(item));
-  }
-  return list;
-}
-
-Value texts_value(const std::vector<std::string>& texts);
 // To the millisecond.
 Value seconds_value(double seconds);
 Value problem_value(const Error& error);

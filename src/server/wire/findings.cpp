@@ -19,21 +19,6 @@ Value test_value(const pipeline::RegressionTest& test) {
                     {"output", test.output}};
 }
 
-Value citation_value(const repair::Citation& citation) {
-  return Value::Map{{"file", citation.file},
-                    {"first_line", citation.first_line},
-                    {"last_line", citation.last_line},
-                    {"remark", citation.remark},
-                    {"excerpt", citation.excerpt}};
-}
-
-Value shipment_value(const ship::Shipment& shipment) {
-  return Value::Map{{"branch", shipment.branch},
-                    {"commit", shipment.commit},
-                    {"pull_request_url", shipment.pull_request_url},
-                    {"notices", texts_value(shipment.notices)}};
-}
-
 }  // namespace
 
 Value finding_value(const pipeline::Finding& finding) {
@@ -54,36 +39,6 @@ Value seen_value(const evidence::Counterexample& stored, const evidence::Replay&
   seen.id = stored.id;
   seen.rule = stored.rule;
   return counterexample_value(seen);
-}
-
-Value diagnosis_value(const repair::Diagnosis& diagnosis) {
-  return Value::Map{{"cause", diagnosis.cause},
-                    {"lines", list_of(diagnosis.lines, citation_value)},
-                    {"files_to_change", texts_value(diagnosis.files_to_change)},
-                    {"doubts", texts_value(diagnosis.doubts)}};
-}
-
-Value check_value(const repair::Check& check) {
-  return Value::Map{{"number", number_of(check.kind)},
-                    {"kind", std::string(to_string(check.kind))},
-                    {"title", std::string(title_of(check.kind))},
-                    {"result", std::string(to_string(check.result))},
-                    {"summary", check.summary},
-                    {"evidence", check.evidence}};
-}
-
-Value fix_value(const pipeline::Fix& fix) {
-  return Value::Map{{"cx_id", fix.cx_id},
-                    {"verdict", std::string(to_string(fix.verdict))},
-                    {"reason", fix.reason},
-                    {"hint", fix.hint},
-                    {"rounds", fix.rounds},
-                    {"diagnosis", diagnosis_value(fix.diagnosis)},
-                    {"diff", fix.diff},
-                    {"objections", texts_value(fix.objections)},
-                    {"checks", list_of(fix.checks, check_value)},
-                    {"open_rules", texts_value(fix.open_rules)},
-                    {"shipment", fix.shipment ? shipment_value(*fix.shipment) : Value()}};
 }
 
 }  // namespace rook::server
