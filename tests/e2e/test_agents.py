@@ -1,6 +1,7 @@
 """An agent, however bad or misled, sees no secret and makes nothing worse."""
 
 import json
+import re
 import shlex
 import shutil
 import signal
@@ -10,6 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
+from terminal_session import in_terminal
 
 HERE = Path(__file__).parent
 FLAGS = ["--auto", "--ci", "--sandbox", "none", "--seed", 1, "--sequences", 30]
@@ -49,6 +51,26 @@ def test_the_repo_cannot_choose_an_agent(rook, pantry, requests_log):
 
     assert_finds_only_the_bug(rook("run", *FLAGS, cwd=pantry), pantry)
     assert not requests_log.exists()
+
+
+@pytest.mark.parametrize(("answer", "asked"), [("", set()), ("2", {"claude"}), ("bob", {"bob"})])
+def test_a_terminal_offers_the_agents_found_and_asks_only_the_chosen(rook, pantry, answer, asked):
+    tools, calls = pantry.parent / "bin", pantry.parent / "calls"
+    tools.mkdir()
+    calls.touch()
+    (tools / "python3").symlink_to(sys.executable)
+    for name in ("claude", "bob"):
+        helps = '[ "$2" = --help ] && echo --disable-tool-groups && exit'
+        (tools / name).write_text(f"#!/bin/sh\n{helps}\necho {name} >> '{calls}'\nexit 1\n")
+        (tools / name).chmod(0o755)
+    env = {"PATH": str(tools), "NO_COLOR": "1", "ROOK_AGENT": ""}
+    env |= {"ANTHROPIC_API_KEY": "", "OPENAI_API_KEY": "", "OPENAI_BASE_URL": ""}
+
+    with in_terminal(rook, ["run", "--sandbox", "none"], pantry, env) as screen:
+        screen.answer("Which one?", answer)
+        assert re.search(r"1\. bob.*\s+2\. claude", screen.shown.decode())
+        screen.read_until(b"entry point")
+    assert set(calls.read_text().split()) == asked
 
 
 def test_nonsense_changes_nothing(rook, pantry, requests_log):
