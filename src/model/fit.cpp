@@ -7,6 +7,7 @@
 #include "misfits.h"
 #include "names/declared.h"
 #include "names/visible.h"
+#include "rook/support/nearest.h"
 #include "rook/support/text.h"
 
 namespace rook::model {

@@ -6,6 +6,7 @@
 
 #include "approval.h"
 #include "model_file.h"
+#include "rook/lawmaker/additions.h"
 #include "rook/model/load.h"
 #include "rook/support/files.h"
 
@@ -22,17 +23,6 @@ constexpr const char* heading =
 template <typename Item>
 void append(std::vector<Item>& items, const std::vector<Item>& more) {
   items.insert(items.end(), more.begin(), more.end());
-}
-
-void add_proposals(model::Draft& draft, const std::vector<Proposal>& proposals) {
-  const model::Draft additions = lawmaker::additions_for(proposals);
-  append(draft.rules, additions.rules);
-  append(draft.scenarios, additions.scenarios);
-  append(draft.faults, additions.faults);
-  for (const model::DraftAction& action : additions.actions) {
-    if (std::ranges::count(draft.actions, action.name, &model::DraftAction::name) > 0) continue;
-    draft.actions.push_back(action);
-  }
 }
 
 // Evidence quotes the repo and the app, either of which may hold a secret.
@@ -116,7 +106,7 @@ void settle_rules(Understanding& understanding, const Study& study) {
   redact(verdicts, study.secrets);
   listener(RulesHeard{verdicts});
   proposals = approve(std::move(verdicts), study.face.user, court);
-  add_proposals(draft, proposals);
+  lawmaker::add_proposals(draft, proposals);
 
   listener(Working{"Planning the search"});
   const model::Model with_rules = model::parse_model(study.compose(draft));

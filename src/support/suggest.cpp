@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <span>
 
+#include "rook/support/nearest.h"
 #include "rook/support/text.h"
 
 namespace rook {
@@ -37,18 +38,22 @@ std::string comparable(std::string_view word) {
 
 }  // namespace
 
-std::string suggest(std::string_view word, const std::vector<std::string>& choices) {
-  if (choices.empty()) return {};
-  const std::string* nearest = nullptr;
+std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& choices) {
+  std::optional<std::string> found;
   std::size_t best = std::max<std::size_t>(1, (word.size() + 1) / 3) + 1;
   for (const auto& choice : choices) {
     const auto distance = edit_distance(comparable(word), comparable(choice));
     if (distance < best) {
       best = distance;
-      nearest = &choice;
+      found = choice;
     }
   }
-  if (nearest != nullptr) return fmt::format("did you mean '{}'?", *nearest);
+  return found;
+}
+
+std::string suggest(std::string_view word, const std::vector<std::string>& choices) {
+  if (choices.empty()) return {};
+  if (const auto meant = nearest(word, choices)) return fmt::format("did you mean '{}'?", *meant);
 
   const auto listed = std::span(choices).first(std::min(choices.size(), max_listed_choices));
   return fmt::format("expected one of: {}{}", fmt::join(listed, ", "),

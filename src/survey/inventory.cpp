@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "reading/file_kind.h"
-#include "reading/pattern.h"
 #include "reading/words.h"
 #include "rook/git/files.h"
 #include "rook/support/files.h"
 #include "rook/support/interrupt.h"
+#include "rook/survey/pattern.h"
 
 namespace rook::survey {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "asking.h"
-#include "reading/pattern.h"
 #include "reading/words.h"
 #include "rook/support/text.h"
+#include "rook/survey/pattern.h"
 #include "rook/value/json.h"
 
 namespace rook::survey {

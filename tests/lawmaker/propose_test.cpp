@@ -62,10 +62,16 @@ struct Evidence {
   bool has_source = true;
   bool has_description = true;
   std::string introduction = "Purses.";
+  bool moves_only_ones = false;
 };
 
 std::vector<Proposal> proposals_for(Quirks quirks, const Evidence& evidence = {}) {
-  const model::Model model = model::parse_model({"rook.yaml", test::bank_model});
+  std::string model_text = test::bank_model;
+  if (evidence.moves_only_ones) {
+    const std::string range = "[1, 30]";
+    model_text.replace(model_text.rfind(range), range.size(), "[1, 1]");
+  }
+  const model::Model model = model::parse_model({"rook.yaml", model_text});
   engine::Context context(model, {}, false);
   engine::Target target(std::make_unique<test::FakeBank>(quirks));
   const search::Settings settings{.seed = 1,
@@ -161,8 +167,13 @@ TEST_CASE("an exception that the source does not show keeps a rule from being ci
   const auto proposals = proposals_for({.charges_for_large_sums = true});
   CHECK(alarms(proposals).empty());
   const auto& moves = proposal(proposals, "spend-moves-the-amount");
-  const bool covers_balance = moves.rule.check.find("balance") != std::string::npos;
-  CHECK_FALSE((covers_balance && moves.basis == Basis::cited));
+  CHECK(moves.rule.check == "purse.paidTotal == before.purse.paidTotal + params.amount");
+  CHECK(moves.basis == Basis::cited);
+}
+
+TEST_CASE("an amount that was always 1 is not taken for a count of steps") {
+  const auto proposals = proposals_for({}, {.moves_only_ones = true});
+  CHECK_THAT(proposal(proposals, "spend-counts-once").rule.check, !Catch::Contains("size("));
 }
 
 TEST_CASE("a refusal may be counted") {

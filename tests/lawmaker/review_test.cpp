@@ -154,6 +154,29 @@ TEST_CASE("an agent's rule counts as cited only if its evidence bears on it, and
   CHECK_THAT(agent.prompts, Catch::Contains("\"refunded\": "));
 }
 
+TEST_CASE("an agent's false rule needs a person, however true its quotation") {
+  const auto [check, doubt] = GENERATE(table<std::string, std::string>({
+      {"order.paid < 1000", "The number 1000"},
+      {"!order.shipped", "nothing of `shipped`"},
+      {"order.refunded == 0", "everyday use"},
+      {"order.paid <= order.refunded", "everyday use"},
+      {"order.refunded < order.paid", ""},
+  }));
+  ScriptedAgent agent;
+  agent.answers["lawmaker"] = fmt::format(
+      R"({{"rules": [{{"id": "a", "text": "t", "kind": "state", "scope": ["order"], "when": "",
+      "check": "{}", "evidence": [{{"file": "shop.py", "line": 2, "words": "amount > order.paid"}}]}}]}})",
+      check);
+  static Courtroom room;
+  Court court = room.court;
+  court.agent = &agent;
+
+  const Proposal proposal = ask_for_rules(court, {}).at(0);
+  CAPTURE(check);
+  CHECK(proposal.basis == Basis::mined);
+  CHECK_THAT(proposal.rule.comment, Catch::Contains(doubt));
+}
+
 TEST_CASE("weights and scenarios lead to the actions that put a rule at stake") {
   Proposal within_paid = on_order("order.refunded <= order.paid");
   within_paid.rule.status = model::RuleStatus::approved;

@@ -180,3 +180,17 @@ TEST_CASE("an app of forms and pages is mapped from its source") {
   CHECK(app.post("/cancel").requirements.at(0).owner == model::Requirement::Owner::self);
   CHECK_THAT(app.text, Contains("id=\"status\"") && !Contains("/made/up"));
 }
+
+TEST_CASE("a trial gets past CSRF tokens, replies without ids, a key and a hang") {
+  const std::string token_in = GENERATE("cookie", "body");
+  RunningApp app("/tests/mapper/apps/wary", "TOKEN_IN=" + token_in + " python3 app.py");
+  app.map();
+
+  CHECK(app.post("/exports").weight == 0);
+  if (token_in == "body") CHECK_THAT(app.notes, Contains("This may be a bug: for POST /exports"));
+  CHECK_THAT(app.text, Contains("'spare-under-the-mat'"));
+  CHECK_THAT(app.search(), Catch::Predicate<std::set<std::string>>([](const auto& accepted) {
+               return accepted.contains("create_note") && accepted.contains("pin_note") &&
+                      accepted.contains("create_banner");
+             }));
+}

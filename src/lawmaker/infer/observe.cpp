@@ -80,6 +80,12 @@ void note_movements(Behaviour& behaviour, const Moment& moment, const Shape& sha
   });
 }
 
+// Such a step cannot tell a field that counts steps from one that adds up their amounts.
+bool sends_a_one(const Attempt& attempt) {
+  return std::ranges::any_of(attempt.call().params,
+                             [](const auto& param) { return param.second == Value(1); });
+}
+
 bool is_usual(const Effect& effect, const std::vector<Attempt>& accepted) {
   std::size_t samples = 0;
   std::size_t fits = 0;
@@ -90,6 +96,7 @@ bool is_usual(const Effect& effect, const std::vector<Attempt>& accepted) {
     const Value* param = model::lookup(attempt.call().params, effect.param);
     if (!then || !now || !attempt.moment->is_ordinary()) continue;
     if (param != nullptr && !param->is_number()) continue;
+    if (effect.param.empty() && sends_a_one(attempt)) continue;
     const Number amount = param != nullptr ? param->as_number() : Number(1);
     ++samples;
     if (*now - *then != amount * effect.sign) continue;

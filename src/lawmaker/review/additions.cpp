@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "rook/lawmaker/additions.h"
 #include "rook/lawmaker/review.h"
 
 namespace rook::lawmaker {
@@ -39,8 +40,7 @@ void add_refusal(model::Draft& draft, const Proposal& proposal) {
 
 }  // namespace
 
-model::Draft additions_for(const std::vector<Proposal>& proposals) {
-  model::Draft draft;
+void add_proposals(model::Draft& draft, const std::vector<Proposal>& proposals) {
   for (const Proposal& proposal : proposals) {
     const bool is_approved = proposal.rule.status == model::RuleStatus::approved;
     for (const model::Scenario& scenario : proposal.scenarios) {
@@ -64,6 +64,11 @@ model::Draft additions_for(const std::vector<Proposal>& proposals) {
       draft.rules.back().comment = "It also needs `search: {faults: [restart]}`.";
     }
   }
+}
+
+model::Draft additions_for(const std::vector<Proposal>& proposals) {
+  model::Draft draft;
+  add_proposals(draft, proposals);
   return draft;
 }
 

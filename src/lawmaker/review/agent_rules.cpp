@@ -4,6 +4,7 @@
 
 #include "review/briefing.h"
 #include "review/citations.h"
+#include "review/corroboration.h"
 #include "rook/model/load.h"
 #include "rook/support/text.h"
 
@@ -25,12 +26,6 @@ constexpr std::string_view critic_schema =
 
 constexpr std::size_t most_rules = 30;
 
-std::string letters_of(const std::string& text) {
-  std::string letters = lower_ascii(text);
-  std::erase_if(letters, [](unsigned char symbol) { return std::isalnum(symbol) == 0; });
-  return letters;
-}
-
 std::string tidy_id(const std::string& text) {
   std::string id;
   for (const char symbol : lower_ascii(text.substr(0, 60))) {
@@ -42,26 +37,6 @@ std::string tidy_id(const std::string& text) {
   }
   if (id.ends_with('-')) id.pop_back();
   return id.empty() ? "rule" : id;
-}
-
-// Any line of the repo is real evidence of something. This asks that the words share a stem with
-// what the rule looks at.
-bool bears_on(const std::string& words, const model::DraftRule& rule) {
-  constexpr std::size_t stem_length = 4;
-  const std::string quoted = letters_of(words);
-  std::string word;
-  for (const char symbol : rule.when + " " + rule.check + " ") {
-    if (std::isalpha(static_cast<unsigned char>(symbol)) != 0) {
-      word += symbol;
-      continue;
-    }
-    const bool is_scope = std::ranges::count(rule.scope, word) > 0;
-    const std::string stem = lower_ascii(std::exchange(word, "").substr(0, stem_length));
-    if (!is_scope && stem.size() == stem_length && quoted.find(stem) != std::string::npos) {
-      return true;
-    }
-  }
-  return false;
 }
 
 Proposal read_proposal(const Value& answer, const Citations& citations) {
@@ -81,7 +56,6 @@ Proposal read_proposal(const Value& answer, const Citations& citations) {
     rule.evidence.push_back(citations.cite(text_of(evidence, "file"),
                                            static_cast<int>(std::clamp<std::int64_t>(line, 0, 1e8)),
                                            words));
-    if (bears_on(words, rule)) proposal.basis = Proposal::Basis::cited;
   }
   return proposal;
 }
@@ -156,6 +130,12 @@ std::vector<Proposal> ask_for_rules(const Court& court, const std::vector<Propos
   const auto answer = court.agent->ask(question);
   if (!answer) return {};
   std::vector<Proposal> proposals = read_proposals(*answer, citations);
+  const Corroboration corroboration(court.material);
+  for (Proposal& proposal : proposals) {
+    const auto doubt = corroboration.doubt_about(proposal.rule);
+    proposal.basis = doubt ? Proposal::Basis::mined : Proposal::Basis::cited;
+    proposal.rule.comment = doubt.value_or("");
+  }
   if (!proposals.empty()) get_second_opinion(proposals, court);
   return proposals;
 }

@@ -3,15 +3,15 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
-#include <sstream>
-
+#include "rook/support/splitting.h"
 #include "rook/support/text.h"
 
 namespace rook::lawmaker {
 namespace {
 
 // Without blanks, which quoting disturbs, and without the mark of a cut.
-std::string squeezed(std::string text) {
+std::string squeezed(std::string_view original) {
+  std::string text(original);
   constexpr std::string_view ellipsis = "…";
   if (text.ends_with(ellipsis)) text.erase(text.size() - ellipsis.size());
   std::erase_if(text, [](unsigned char symbol) { return std::isspace(symbol) != 0; });
@@ -36,17 +36,8 @@ std::string prose_of(const openapi::Description& description) {
   return prose;
 }
 
-std::vector<std::string> lines_of(const SourceFile& file) {
-  std::vector<std::string> lines;
-  std::istringstream text(file.text);
-  for (std::string line; std::getline(text, line);) {
-    lines.push_back(std::move(line));
-  }
-  return lines;
-}
-
 // The words may run on over the next lines, but must begin on this one.
-bool begins_on(const std::vector<std::string>& lines, int line, const std::string& words) {
+bool begins_on(const std::vector<std::string_view>& lines, int line, const std::string& words) {
   constexpr int most_lines = 8;
   if (line < 1 || line > std::ssize(lines)) return false;
   std::string text;
@@ -75,14 +66,14 @@ std::optional<std::string> Citations::find_fault(const std::string& evidence) co
   if (!RE2::FullMatch(evidence, from_file, &name, &line, &words)) return {};
   const SourceFile* file = survey_.find_file(name);
   if (file == nullptr) return fmt::format("{} is not among the repo's source files", name);
-  if (begins_on(lines_of(*file), line, words)) return {};
+  if (begins_on(lines_of(file->text), line, words)) return {};
   return fmt::format("{}:{} does not say \"{}\"", name, line, shorten(words, 80));
 }
 
 std::string Citations::cite(const std::string& file, int line, const std::string& words) const {
   if (file.empty()) return fmt::format("description: \"{}\"", words);
   if (const SourceFile* source = survey_.find_file(file)) {
-    const auto lines = lines_of(*source);
+    const auto lines = lines_of(source->text);
     for (const int shift : {0, -1, 1, -2, 2}) {
       if (!begins_on(lines, line + shift, words)) continue;
       line += shift;

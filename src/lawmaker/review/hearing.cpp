@@ -51,7 +51,7 @@ class Hearing {
     }
     for (auto& [rule, heard] : cases_) {
       if (heard.verdict->passed()) heard.verdict->objection = objection_to(*rule, heard);
-      if (heard.verdict->passed() && is_rare(*rule, heard)) add_way_there(*rule, heard);
+      if (heard.verdict->passed() && needs_a_scenario(*rule, heard)) add_way_there(*rule, heard);
     }
   }
 
@@ -98,8 +98,9 @@ class Hearing {
     return {};
   }
 
-  bool is_rare(const model::Rule& rule, const Case& heard) const {
-    constexpr std::size_t one_in = 10;
+  bool needs_a_scenario(const model::Rule& rule, const Case& heard) const {
+    // The sequences that were heard are the most varied ones, so a search meets it less often.
+    constexpr std::size_t one_in = 3;
     constexpr std::size_t few = 3;
     // Its own actions were favoured in the trial, and will not be in the search.
     if (!heard.verdict->proposal.actions.empty()) return true;
@@ -111,6 +112,12 @@ class Hearing {
   // A short search that never got there would end as one that proves nothing.
   void add_way_there(const model::Rule& rule, const Case& heard) {
     const engine::RuleSet only(model_, {&rule});
+    Proposal& proposal = heard.verdict->proposal;
+    for (const model::Scenario& way : ways_) {
+      if (!can_stand_alone(way.steps, proposal)) continue;
+      if (executor_.run(way.steps, only).checks.contains(&rule))
+        return proposal.scenarios.push_back(way);
+    }
     model::Sequence steps = heard.shortest;
     for (std::size_t at = steps.size(); at-- > 0;) {
       if (at >= steps.size()) continue;
@@ -119,9 +126,9 @@ class Hearing {
       const engine::Trace trace = executor_.run(fewer, only);
       if (trace.checks.contains(&rule) && !trace.steps.empty()) steps = trace.sequence();
     }
-    if (can_stand_alone(steps, heard.verdict->proposal)) {
-      heard.verdict->proposal.scenarios.push_back({"reach " + rule.id, std::move(steps)});
-    }
+    if (!can_stand_alone(steps, proposal)) return;
+    ways_.push_back({"reach " + rule.id, std::move(steps)});
+    proposal.scenarios.push_back(ways_.back());
   }
 
   // Another proposal's action is not saved unless that one is approved too.
@@ -140,6 +147,7 @@ class Hearing {
   TrialContext context_;
   engine::Executor executor_;
   std::map<const model::Rule*, Case> cases_;
+  std::vector<model::Scenario> ways_;  // One may lead to several rules.
   std::size_t sequences_ = 0;
 };
 

@@ -7,10 +7,20 @@
 namespace rook::mapper {
 namespace {
 
+// Django REST framework names an operation by its path and a word for its method.
+bool only_repeats_path(Words words, const Route& route) {
+  if (words.empty() || !is_among(words.back(), "list create retrieve update destroy")) return false;
+  words.pop_back();
+  if (!words.empty() && words.back() == "partial") words.pop_back();
+  const auto path = words_of(route.shape);
+  return words.size() <= path.size() && std::equal(words.rbegin(), words.rend(), path.rbegin());
+}
+
 // Without what frameworks add: FastAPI the path and method, NestJS and others the class.
 std::string tidy_id(const Route& route) {
   const auto& operation = *route.operation;
   auto words = words_of(operation.id);
+  if (only_repeats_path(words, route)) return "";
   const auto tail = words_of(operation.path + " " + operation.method);
   if (words.size() > tail.size() && std::equal(tail.rbegin(), tail.rend(), words.rbegin())) {
     words.resize(words.size() - tail.size());

@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "rook/model/draft.h"
+#include "rook/support/splitting.h"
 
 namespace rook::mapper {
 namespace {
@@ -24,15 +25,6 @@ bool is_digit(char letter) {
   return letter >= '0' && letter <= '9';
 }
 
-// Before the K of "apiKey" and of "APIKey", but not before the D of "IDs".
-bool starts_word(std::string_view text, std::size_t at) {
-  if (at == 0 || !is_upper(text[at])) return false;
-  if (!is_upper(text[at - 1])) return true;
-  const auto rest = text.substr(at + 1, 2);
-  const bool is_plural_ending = rest.starts_with('s') && (rest.size() == 1 || !is_lower(rest[1]));
-  return !rest.empty() && is_lower(rest[0]) && !is_plural_ending;
-}
-
 }  // namespace
 
 Words words_of(std::string_view text) {
@@ -41,7 +33,7 @@ Words words_of(std::string_view text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char letter = text[at];
     const bool belongs = is_upper(letter) || is_lower(letter) || is_digit(letter);
-    if (belongs && (!in_word || starts_word(text, at))) words.emplace_back();
+    if (belongs && (!in_word || starts_camel_word(text, at))) words.emplace_back();
     if (belongs) words.back() += static_cast<char>(std::tolower(letter));
     in_word = belongs;
   }

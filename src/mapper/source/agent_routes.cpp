@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "rook/support/text.h"
+#include "rook/survey/pattern.h"
 #include "rook/value/json.h"
 #include "source/sketch.h"
-#include "trial/pattern.h"
 
 namespace rook::mapper::source {
 namespace {
 
-using trial::Pattern;
+using survey::Pattern;
 
 constexpr std::string_view prompt =
 #include "embedded/routes.md.inc"
@@ -27,7 +27,7 @@ bool stands_in_source(const survey::Survey& survey, const std::string& word) {
 
 std::string shape_of(const std::string& path) {
   static const Pattern parameter(R"(\{[^/]*\}|/$)");
-  return parameter.replace(path + (path.ends_with('/') ? "" : "/"), "*");
+  return parameter.replace_all(path + (path.ends_with('/') ? "" : "/"), "*");
 }
 
 std::string list_routes(const std::vector<RouteSketch>& routes) {

@@ -4,13 +4,13 @@
 #include <set>
 #include <span>
 
-#include "trial/clues.h"
-#include "trial/pattern.h"
+#include "rook/support/splitting.h"
+#include "rook/survey/pattern.h"
 
 namespace rook::mapper::source {
 namespace {
 
-using trial::Pattern;
+using survey::Pattern;
 using Lines = std::span<const std::string_view>;
 
 std::string text_of(Lines lines) {
@@ -42,7 +42,7 @@ Definitions::Definitions(const survey::Survey& survey) : survey_(survey) {
       R"((?:const |let |exports\.)(\w+)\s*=\s*(?:\w+\()?(?:async\b|function\b|\([^)]*\)\s*=>|)"
       R"((?:z|Joi|yup)\.object)|(?:const|let) (\w*[sS]chema\w*)\s*=|^\s+async (\w+)\()");
   for (const SourceFile& file : survey.sources) {
-    const auto lines = trial::lines_of(file);
+    const auto lines = lines_of(file.text);
     for (std::size_t index = 0; index < lines.size(); ++index) {
       const bool is_type = type.occurs_in(lines[index]);
       if (!is_type && !function.occurs_in(lines[index])) continue;
@@ -77,7 +77,7 @@ std::string Definitions::code_behind(const survey::Route& route) const {
   constexpr std::size_t most_functions = 16;
   const SourceFile* file = survey_.find_file(route.file);
   if (file == nullptr || route.first_line < 1) return "";
-  const auto lines = trial::lines_of(*file);
+  const auto lines = lines_of(file->text);
   const auto last = std::min(static_cast<std::size_t>(route.last_line), lines.size());
   const auto first = std::min(static_cast<std::size_t>(route.first_line - 1), last);
 
@@ -86,7 +86,7 @@ std::string Definitions::code_behind(const survey::Route& route) const {
   std::set<std::string> followed;
   for (int depth = 0; depth < most_calls_deep; ++depth) {
     std::string found;
-    for (const std::string& name : use.all(quoted.replace(newest, "''"))) {
+    for (const std::string& name : use.all(quoted.replace_all(newest, "''"))) {
       const Definition* definition = find(name, route.file);
       if (definition == nullptr || definition->is_type || followed.size() >= most_functions)
         continue;

@@ -1,15 +1,15 @@
 #include <algorithm>
 
 #include "description/words.h"
+#include "rook/survey/pattern.h"
 #include "source/definitions.h"
 #include "source/sketch.h"
 #include "trial/clues.h"
-#include "trial/pattern.h"
 
 namespace rook::mapper::source {
 namespace {
 
-using trial::Pattern;
+using survey::Pattern;
 using Type = openapi::Schema::Type;
 
 const std::string name = R"(([A-Za-z_][\w-]*))";
@@ -58,16 +58,16 @@ void FieldFinder::find_reads() {
       wrapper + R"(\b(?:query|args|GET|query_params|searchParams|Query\(\))(?:\.[gG]et\(|\[))" +
       quoted_name + "|" + wrapper + R"(\b(?:req|request)\.query\.(\w+))");
   for (const Pattern& read : reads) {
-    for (const auto& match : read.groups(code_)) {
-      if (match[1].ends_with('(') || match[1] == "length") continue;
-      openapi::Schema& schema = add(match[1], match[0]).schema;
+    for (const auto& match : read.find_all(code_)) {
+      if (match[2].ends_with('(') || match[2] == "length") continue;
+      openapi::Schema& schema = add(match[2], match[1]).schema;
       if (schema.type != Type::integer && schema.type != Type::number) continue;
-      if (!schema.minimum) schema.minimum = Number::parse(match[2]);
-      if (!schema.maximum) schema.maximum = Number::parse(match[3]);
+      if (!schema.minimum) schema.minimum = Number::parse(match[3]);
+      if (!schema.maximum) schema.maximum = Number::parse(match[4]);
     }
   }
-  for (const auto& match : in_query.groups(code_)) {
-    add(match[1] + match[3], match[0] + match[2]).is_in_query = true;
+  for (const auto& match : in_query.find_all(code_)) {
+    add(match[2] + match[4], match[1] + match[3]).is_in_query = true;
   }
 }
 
@@ -102,14 +102,14 @@ void FieldFinder::find_declarations(const std::string& text) {
       R"( = (?:\w+\.)+(\w*Field|[A-Z]\w+)\((.*)))");
   static const Pattern listed_fields(R"(\bfields = [\[(]([^\])]*))");
   static const Pattern listed(quoted_name);
-  const std::string plain = annotation.replace(text, "");
+  const std::string plain = annotation.replace_all(text, "");
   const std::size_t known = fields_.size();
-  for (const auto& match : type_first.groups(plain)) {
-    add(match[1] + match[3], match[0] + match[2]);
+  for (const auto& match : type_first.find_all(plain)) {
+    add(match[2] + match[4], match[1] + match[3]);
   }
   if (fields_.size() > known) return;
-  for (const auto& match : name_first.groups(plain)) {
-    if (match[3].find("read_only") == std::string::npos) add(match[0], match[1] + match[2]);
+  for (const auto& match : name_first.find_all(plain)) {
+    if (match[4].find("read_only") == std::string::npos) add(match[1], match[2] + match[3]);
   }
   for (const std::string& field : listed.all(listed_fields.first(plain).value_or(""))) {
     add(field);
@@ -133,9 +133,9 @@ void FieldFinder::find_body_types() {
     const std::string type = declared.first(code_).value_or("");
     find_declarations(type.starts_with("struct ") ? type : definitions_.type_named(type));
   }
-  for (const auto& match : validator.groups(code_)) {
-    const bool is_whole = match[2].find(".int") != std::string::npos;
-    if (match[1] != "object") add(match[0], is_whole ? "int" : match[1]);
+  for (const auto& match : validator.find_all(code_)) {
+    const bool is_whole = match[3].find(".int") != std::string::npos;
+    if (match[2] != "object") add(match[1], is_whole ? "int" : match[2]);
   }
 }
 

@@ -1,6 +1,6 @@
 #include "rook/mapper/trial.h"
+#include "rook/survey/pattern.h"
 #include "source/sketch.h"
-#include "trial/pattern.h"
 
 namespace rook::mapper {
 namespace {
@@ -9,7 +9,7 @@ using openapi::Schema;
 using Place = openapi::Parameter::Place;
 
 openapi::Operation describe(const source::RouteSketch& route, std::deque<Schema>& schemas) {
-  static const trial::Pattern parameter(R"(\{([^{}/]+)\})");
+  static const survey::Pattern parameter(R"(\{([^{}/]+)\})");
   openapi::Operation operation{.method = route.method, .path = route.path};
   for (const std::string& name : parameter.all(route.path)) {
     operation.parameters.push_back(

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "rook/survey/pattern.h"
 #include "trial/actions.h"
-#include "trial/pattern.h"
 #include "trial/readers.h"
 #include "trial/recipes.h"
 #include "trial/repair/mend.h"
@@ -13,6 +13,7 @@ namespace rook::mapper::trial {
 namespace {
 
 using model::DraftAction;
+using survey::Pattern;
 
 // An entity that the request itself names, such as by a slug, need not be in the reply.
 std::optional<std::string> as_sent(const DraftAction& action, const std::string& name) {

@@ -4,27 +4,18 @@
 
 #include "description/words.h"
 #include "rook/support/text.h"
-#include "trial/pattern.h"
+#include "rook/survey/pattern.h"
 
 namespace rook::mapper::trial {
 namespace {
+
+using survey::Pattern;
 
 void add_once(std::vector<std::string>& words, const std::string& word, std::size_t most) {
   if (words.size() < most && std::ranges::count(words, word) == 0) words.push_back(word);
 }
 
 }  // namespace
-
-std::vector<std::string_view> lines_of(const SourceFile& file) {
-  std::vector<std::string_view> lines;
-  const std::string_view text = file.text;
-  for (std::size_t start = 0; start < text.size();) {
-    const std::size_t end = std::min(text.find('\n', start), text.size());
-    lines.push_back(text.substr(start, end - start));
-    start = end + 1;
-  }
-  return lines;
-}
 
 std::vector<std::string> words_compared_with(const std::vector<SourceFile>& files,
                                              const std::string& field) {
@@ -34,7 +25,7 @@ std::vector<std::string> words_compared_with(const std::vector<SourceFile>& file
   const std::string list = "((?:" + word + R"(\s*[,|]?\s*)+))";
   const std::string name = joined(words_of(field));
   if (name.empty()) return {};
-  const std::string spelled = Pattern("[ _]").replace(name, "_?");
+  const std::string spelled = Pattern("[ _]").replace_all(name, "_?");
   const Pattern comparison("(?i)" + spelled + R"((?:e?s)?\b["'\])]*\s*(?:[!=]==?|(?:not )?in\b|)" +
                            R"([:=][\w\s.]*[\[({]+)\s*[\[({]*\s*)" + list + R"(|\[\s*)" + list +
                            R"(\]\.includes\([\w.]*)" + spelled);
@@ -60,7 +51,7 @@ std::vector<std::string> credential_headers(const survey::Survey& survey) {
   std::vector<std::string> names;
   for (const SourceFile& file : survey.sources) {
     for (const std::string& found : header.all(file.text)) {
-      const std::string name = underscore.replace(lower_ascii(found), "-");
+      const std::string name = underscore.replace_all(lower_ascii(found), "-");
       if (!other_purpose.occurs_in(name)) add_once(names, name, most_headers);
     }
   }

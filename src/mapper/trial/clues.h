@@ -14,6 +14,4 @@ std::vector<std::string> words_compared_with(const std::vector<SourceFile>& file
 // The names of headers that may carry a credential, such as X-Api-Key.
 std::vector<std::string> credential_headers(const survey::Survey& survey);
 
-std::vector<std::string_view> lines_of(const SourceFile& file);
-
 }  // namespace rook::mapper::trial

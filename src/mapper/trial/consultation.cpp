@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "rook/survey/pattern.h"
 #include "rook/value/json.h"
 #include "trial/access/set_up.h"
 #include "trial/actions.h"
-#include "trial/pattern.h"
 #include "trial/recipes.h"
 #include "trial/repair/mend.h"
 #include "trial/stages.h"
@@ -17,6 +17,7 @@ namespace rook::mapper::trial {
 namespace {
 
 using model::DraftAction;
+using survey::Pattern;
 
 constexpr std::string_view prompt =
 #include "embedded/repair.md.inc"
@@ -80,7 +81,7 @@ std::optional<DraftAction> apply(Ledger& ledger, const Value& repair, DraftActio
   static const Pattern reads_variables(R"(\{\{[^}]*\benv\b)");
   static const Pattern address(R"(://[^/"\s]*)");
   const std::string& text = repair.find("fields")->as_text();
-  const auto fields = try_parse_json(address.replace(text, "://rook.invalid"));
+  const auto fields = try_parse_json(address.replace_all(text, "://rook.invalid"));
   if (!fields || !fields->is_map() || reads_variables.occurs_in(to_json(*fields))) return {};
 
   model::DraftRequest& request = action.request;

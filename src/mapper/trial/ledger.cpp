@@ -5,10 +5,12 @@
 #include <algorithm>
 
 #include "rook/support/text.h"
-#include "trial/pattern.h"
+#include "rook/survey/pattern.h"
 
 namespace rook::mapper::trial {
 namespace {
+
+using survey::Pattern;
 
 bool has_password(const model::DraftRole& role) {
   return std::ranges::any_of(role.setup, [](const model::DraftSetup& step) {
@@ -157,8 +159,8 @@ std::string Ledger::fit_to_show(const std::string& text, std::size_t length) con
   static const Pattern token(R"(\b[a-z][0-9][a-z0-9]{10}\b)");
   static const Pattern credential(R"(\beyJ[\w.-]+|\b[A-Za-z0-9]{32,}\b)");
   const std::string redacted = bench.secrets.redact(text);
-  const std::string masked = credential.replace(redacted, std::string(Secrets::mask));
-  return printable(shorten(token.replace(masked, "…"), length));
+  const std::string masked = credential.replace_all(redacted, std::string(Secrets::mask));
+  return printable(shorten(token.replace_all(masked, "…"), length));
 }
 
 std::string Ledger::quote(const Answer& answer) const {
@@ -171,7 +173,7 @@ std::string Ledger::quote(const Answer& answer) const {
 std::string Ledger::describe_trouble(const std::string& message) const {
   static const Pattern position(R"(^rook\.yaml:\d+:\d+: )");
   constexpr std::size_t longest_message = 200;
-  return fit_to_show(position.replace(message, ""), longest_message);
+  return fit_to_show(position.replace_all(message, ""), longest_message);
 }
 
 void Ledger::note(std::string text) {

@@ -7,12 +7,14 @@
 
 #include "rook/model/draft.h"
 #include "rook/model/step.h"
+#include "rook/survey/pattern.h"
 #include "rook/value/json.h"
-#include "trial/pattern.h"
 #include "trial/repair/complaints.h"
 
 namespace rook::mapper::trial {
 namespace {
+
+using survey::Pattern;
 
 struct Part {
   std::string expression;
@@ -139,6 +141,30 @@ std::optional<std::string> locate_token(const Answer& answer) {
   return answer.body.is_text() ? "response.body" : "response.text";
 }
 
+std::optional<std::string> locate_csrf_token(const Answer& answer, bool gives_nothing_else) {
+  static const Pattern named("^(x?[cx]srf(token)?|authenticitytoken)$");
+  for (const Part& part : parts_of(answer.body)) {
+    const bool is_it = named.occurs_in(part.name) || (gives_nothing_else && part.name == "token");
+    if (is_it && part.value.is_text()) return part.expression;
+  }
+  for (const auto& [name, value] : answer.response.headers) {
+    if (named.occurs_in(squeezed(name))) return model::member_expression("response.headers", name);
+  }
+  return std::nullopt;
+}
+
+std::optional<ListInReply> locate_list(const Answer& answer, const std::string& type) {
+  static const Pattern envelope("^(|data|results?|items|rows|records|content|payload)$");
+  for (const Part& part : parts_of(answer.body)) {
+    const bool is_named =
+        envelope.occurs_in(part.name) || part.name.starts_with(squeezed(type).substr(0, 4));
+    if (!answer.accepted || !is_named || !part.value.is_list() || part.value.as_list().empty())
+      continue;
+    return ListInReply{part.expression, part.value.as_list().front()};
+  }
+  return std::nullopt;
+}
+
 std::string locate_entity(const Answer& answer, const std::string& type, const Value& captured) {
   static const Pattern envelope("^(data|result|item|payload)$");
   const auto is_identity = [&](const auto& member) {
@@ -162,6 +188,11 @@ std::string locate_entity(const Answer& answer, const std::string& type, const V
     });
   }
   if (holder == parts.end()) return "";
+  const Value* inner = holder->value.find(type);
+  if (holder->depth > 0 && holder->value.as_map().size() == 1 && inner != nullptr &&
+      inner->is_map()) {
+    return model::member_expression(holder->expression, type);
+  }
   const Value* attributes = holder->value.find("attributes");
   const bool is_json_api = attributes != nullptr && attributes->is_map() &&
                            holder->value.as_map().size() <= 5 && holder->depth > 0;
@@ -174,11 +205,11 @@ model::Named<std::string> fields_in_page(const Answer& answer) {
       R"re(\b((?:id|data-field|data-testid)="([\w-]+)")[^<>]*>\s*([\w.-]+)\s*<)re");
   static const Pattern dash("-");
   model::Named<std::string> fields;
-  for (const auto& match : element.groups(answer.response.body)) {
-    const std::string name = dash.replace(match[1], "_");
+  for (const auto& match : element.find_all(answer.response.body)) {
+    const std::string name = dash.replace_all(match[2], "_");
     if (name == "id" || model::lookup(fields, name) != nullptr) continue;
-    const bool is_number = Number::parse(match[2]).has_value();
-    const std::string text = fmt::format("extract(response.text, '{}[^>]*> *({})')", match[0],
+    const bool is_number = Number::parse(match[3]).has_value();
+    const std::string text = fmt::format("extract(response.text, '{}[^>]*> *({})')", match[1],
                                          is_number ? "-?[0-9.]+" : "[^<]*");
     fields.emplace_back(name, is_number ? "number(" + text + ")" : text);
   }

@@ -17,6 +17,15 @@ bool misses(const std::string& expression, const Answer& answer);
 std::vector<std::string> locate_field(const Answer& answer, const std::string& type,
                                       const std::string& field);
 std::optional<std::string> locate_token(const Answer& answer);
+// Where the page is there only to give one, any token is it.
+std::optional<std::string> locate_csrf_token(const Answer& answer, bool gives_nothing_else);
+
+struct ListInReply {
+  std::string expression;
+  Value first_item;
+};
+// The list of such things, in any envelope, if it is not empty.
+std::optional<ListInReply> locate_list(const Answer& answer, const std::string& type);
 // The part of a reading that is the entity with these captured fields. Empty for the whole body.
 std::string locate_entity(const Answer& answer, const std::string& type, const Value& captured);
 // The elements of a page that have an id and hold one number or word.

@@ -1,16 +1,18 @@
 #include "rook/mapper/trial.h"
 #include "rook/support/text.h"
 #include "trial/actions.h"
+#include "trial/listings.h"
 #include "trial/stages.h"
 
 namespace rook::mapper {
 namespace {
 
 // An action that is accepted at last may make what others were waiting for.
-void get_actions_accepted(trial::Ledger& ledger, trial::Recruiter& recruiter) {
+void get_actions_accepted(trial::Ledger& ledger, trial::Recruiter& recruiter,
+                          const std::vector<model::DraftAction>& as_mapped) {
   do {
     try_actions(ledger, recruiter);
-  } while (seek_states(ledger, recruiter));
+  } while (capture_from_lists(ledger, as_mapped) || seek_states(ledger, recruiter));
 }
 
 }  // namespace
@@ -21,9 +23,9 @@ Mapping try_mapping(Mapping mapping, const Bench& bench) {
   trial::Ledger ledger(mapping.draft, bench);
   trial::Recruiter recruiter(ledger);
   recruiter.establish_roles();
-  get_actions_accepted(ledger, recruiter);
+  get_actions_accepted(ledger, recruiter, mapping.draft.actions);
   for (int count = 0; count < most_consultations && consult_agent(ledger, recruiter); ++count) {
-    get_actions_accepted(ledger, recruiter);
+    get_actions_accepted(ledger, recruiter, mapping.draft.actions);
   }
   rehearse(ledger);
   narrow_ranges(ledger);

@@ -6,14 +6,15 @@
 
 #include "rook/engine/context.h"
 #include "rook/model/load.h"
-#include "trial/clues.h"
-#include "trial/pattern.h"
+#include "rook/support/splitting.h"
+#include "rook/survey/pattern.h"
 #include "trial/recipes.h"
 
 namespace rook::mapper::trial {
 namespace {
 
 using model::DraftAction;
+using survey::Pattern;
 using Reasons = std::map<std::string, std::string>;
 
 // A body that no description vouches for may be malformed, and then a 500 is rook's own doing.
@@ -81,7 +82,7 @@ bool remove_culprits(model::Draft& draft, const SourceFile& file, const SourceEr
                      Reasons& reasons) {
   static const Pattern entry(R"re(^  ["']?([^\s#"'][^:"']*)["']?:)re");
   static const Pattern section(R"(^(\w+):)");
-  const auto lines = lines_of(file);
+  const auto lines = lines_of(file.text);
   std::size_t removed = 0;
   for (const Diagnostic& mistake : error.diagnostics()) {
     std::string name;

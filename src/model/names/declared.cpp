@@ -5,6 +5,7 @@
 #include <set>
 
 #include "names/names.h"
+#include "rook/support/nearest.h"
 #include "rook/support/text.h"
 
 namespace rook::model {

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "rook/model/rule.h"
+#include "rook/support/nearest.h"
 #include "rook/support/text.h"
 
 namespace rook::model {
@@ -109,15 +110,6 @@ std::vector<UnknownName> find_unknown_names(const Names& visible, std::string_vi
     }
   }
   return found;
-}
-
-std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& choices) {
-  // Going by the hint itself means that rook assumes exactly what it tells the user.
-  const auto hint = suggest(word, choices);
-  for (const auto& choice : choices) {
-    if (hint.ends_with(fmt::format(" '{}'?", choice))) return choice;
-  }
-  return std::nullopt;
 }
 
 }  // namespace rook::model

@@ -37,7 +37,4 @@ struct UnknownName {
 std::vector<UnknownName> find_unknown_names(const Names& visible, std::string_view source,
                                             const std::vector<expr::Reference>& references);
 
-// The choice that `word` is a slip for, if there is one.
-std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& choices);
-
 }  // namespace rook::model

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "rook/support/nearest.h"
 #include "rook/support/text.h"
 
 namespace rook::model {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "misfits.h"
+#include "rook/support/nearest.h"
 #include "sections/collections.h"
 #include "sections/sections.h"
 #include "sections/values.h"

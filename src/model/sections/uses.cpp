@@ -5,6 +5,7 @@
 #include <span>
 
 #include "names/declared.h"
+#include "rook/support/nearest.h"
 #include "sections/sections.h"
 
 namespace rook::model {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "reading/pattern.h"
 #include "reading/words.h"
+#include "rook/survey/pattern.h"
 
 namespace rook::survey {
 namespace {

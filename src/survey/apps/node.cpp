@@ -4,8 +4,8 @@
 
 #include "apps/apps.h"
 #include "apps/package_json.h"
-#include "reading/pattern.h"
 #include "reading/words.h"
+#include "rook/survey/pattern.h"
 
 namespace rook::survey {
 namespace {

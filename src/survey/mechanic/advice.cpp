@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "asking.h"
-#include "reading/pattern.h"
 #include "reading/words.h"
+#include "rook/survey/pattern.h"
 #include "rook/value/json.h"
 
 namespace rook::survey {

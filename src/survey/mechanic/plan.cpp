@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "reading/pattern.h"
 #include "reading/words.h"
 #include "rook/support/process.h"
 #include "rook/support/text.h"
+#include "rook/survey/pattern.h"
 
 namespace rook::survey {
 namespace {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "reading/lexer.h"
-#include "reading/pattern.h"
 #include "rook/support/error.h"
+#include "rook/survey/pattern.h"
 
 namespace rook::survey {
 

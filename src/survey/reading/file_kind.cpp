@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "reading/pattern.h"
 #include "reading/words.h"
+#include "rook/survey/pattern.h"
 
 namespace rook::survey {
 namespace {

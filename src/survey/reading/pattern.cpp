@@ -1,4 +1,4 @@
-#include "reading/pattern.h"
+#include "rook/survey/pattern.h"
 
 #include <re2/re2.h>
 
@@ -51,6 +51,19 @@ std::vector<Match> Pattern::find_all(std::string_view text) const {
 std::string Pattern::extract(std::string_view text) const {
   const auto match = find(text);
   return match ? match->first_group() : "";
+}
+
+std::vector<std::string> Pattern::all(std::string_view text) const {
+  std::vector<std::string> found;
+  for (const Match& match : find_all(text)) {
+    if (std::string group = match.first_group(); !group.empty()) found.push_back(std::move(group));
+  }
+  return found;
+}
+
+std::optional<std::string> Pattern::first(std::string_view text) const {
+  const auto found = all(text);
+  return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
 std::string Pattern::replace_all(std::string text, const std::string& rewrite) const {

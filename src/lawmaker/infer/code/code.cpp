@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "rook/support/splitting.h"
 #include "rook/support/text.h"
 
 namespace rook::lawmaker::infer {

@@ -1,6 +1,7 @@
 #include "infer/code/guards.h"
 
 #include <algorithm>
+#include <array>
 
 #include "infer/code/settings.h"
 
@@ -107,6 +108,25 @@ Comparison read_comparison(Tokens tokens) {
   return as_method(tokens, {"equals"}, Test::equal).value_or(Comparison{.left = tokens});
 }
 
+// `if coupon`, or `if body.coupon_id is not None` before the coupon is looked up: a guard on the
+// coupon loses nothing by it.
+bool only_finds_operand(Tokens proviso, const Guard& guard) {
+  std::vector<Token> names;
+  for (const Token& token : unwrapped(proviso)) {
+    if (token.is_any({".", "is", "not", "!=", "None", "null", "nil", "undefined"})) continue;
+    if (!token.is_name()) return false;
+    names.push_back(token);
+  }
+  if (names.empty() || has_any(proviso, {"and", "or", "in"})) return false;
+  const std::string& name = names.back().text;
+  const bool is_key = Phrase(name).ends_with(Vocabulary("id code"));
+  return std::ranges::any_of(std::array{guard.left, guard.right}, [&](Tokens side) {
+    if (side.size() < 3 || !side[1].is(".")) return false;
+    if (names.size() == 1 && side[0].text == name) return true;
+    return is_key && has_any(definition_of(side[0].text, *guard.statement), {name});
+  });
+}
+
 class ConditionReader {
  public:
   explicit ConditionReader(const Statement& statement) : statement_(statement) {}
@@ -169,6 +189,8 @@ class ConditionReader {
     guard.left = unwrapped(comparison.left);
     guard.right = unwrapped(comparison.right);
     if (!truth && guard.is_ordering()) std::swap(guard.left, guard.right);
+    std::erase_if(guard.provisos,
+                  [&](Tokens proviso) { return only_finds_operand(proviso, guard); });
     guards.push_back(std::move(guard));
   }
 

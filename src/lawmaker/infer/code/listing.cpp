@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "rook/support/splitting.h"
 #include "rook/support/text.h"
 
 namespace rook::lawmaker::infer {
@@ -188,17 +189,6 @@ Listing::Listing(const SourceFile& source) : file(source.name) {
   }
   std::erase_if(statements, only_punctuation);
   link_blocks(statements);
-}
-
-std::vector<std::string_view> lines_of(std::string_view text) {
-  std::vector<std::string_view> lines;
-  while (!text.empty()) {
-    const std::size_t end = std::min(text.find('\n'), text.size());
-    lines.push_back(text.substr(0, end));
-    if (lines.back().ends_with('\r')) lines.back().remove_suffix(1);
-    text.remove_prefix(std::min(end + 1, text.size()));
-  }
-  return lines;
 }
 
 std::string cite_line(const std::string& file, int line, std::string_view text) {

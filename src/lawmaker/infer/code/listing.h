@@ -45,7 +45,6 @@ struct Listing {
   std::vector<Remark> remarks;
 };
 
-std::vector<std::string_view> lines_of(std::string_view text);
 // "path/to/file.py:12: the line's text".
 std::string cite_line(const std::string& file, int line, std::string_view text);
 

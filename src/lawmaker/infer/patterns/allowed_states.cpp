@@ -50,6 +50,7 @@ void propose_for(const Behaviour& behaviour, const Subject& subject, const LifeC
   Prohibitions prohibitions;
   add_guarded(prohibitions, behaviour, subject, cycle, knowledge);
   add_worded(prohibitions, behaviour, subject, cycle, knowledge);
+  add_like_siblings(prohibitions, behaviour, subject, cycle, knowledge);
   Grounds all_grounds;
   std::vector<Value> forbidden;
   std::vector<std::string> names;

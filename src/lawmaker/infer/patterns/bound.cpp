@@ -53,6 +53,13 @@ bool reads_field(const Term& term, const Field& field, const Shape& shape,
 }
 
 bool adds_amount_to(const Behaviour& behaviour, const Field* field) {
+  // What a step does to a parent that it does not name shows only as a movement.
+  const auto has_it = [&](const Subject& subject) {
+    return subject.shape->find(field->key) == field;
+  };
+  const Movement movement = behaviour.movement(field);
+  if (std::ranges::none_of(behaviour.subjects, has_it))
+    return movement.rises && !movement.falls && !movement.by_ones;
   return std::ranges::any_of(behaviour.effects, [&](const Effect& effect) {
     return effect.field == field && effect.sign > 0 && !effect.param.empty();
   });

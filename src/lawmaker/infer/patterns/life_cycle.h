@@ -47,6 +47,9 @@ void add_guarded(Prohibitions& prohibitions, const Behaviour& behaviour, const S
                  const LifeCycle& cycle, const Knowledge& knowledge);
 void add_worded(Prohibitions& prohibitions, const Behaviour& behaviour, const Subject& subject,
                 const LifeCycle& cycle, const Knowledge& knowledge);
+void add_like_siblings(Prohibitions& prohibitions, const Behaviour& behaviour,
+                       const Subject& subject, const LifeCycle& cycle, const Knowledge& knowledge);
+
 // Whether the token spells the state: `"paid"`, `PAID` or `StatusPaid`.
 bool spells(const Token& token, const State& state);
 

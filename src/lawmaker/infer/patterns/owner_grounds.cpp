@@ -140,4 +140,41 @@ Grounds owner_grounds(const Endpoint& endpoint, const Shape& shape, bool among_o
   return grounds;
 }
 
+Grounds query_grounds(const Endpoint& endpoint, const Shape& shape, const Knowledge& knowledge) {
+  static const Vocabulary queries("where filter find query select get_object for");
+  const Parties parties = parties_of(knowledge.model);
+  Grounds grounds;
+  for (const Statement* statement : endpoint.handler.reach) {
+    const Phrase words = phrase_of(statement->tokens);
+    const auto query = words.find(queries);
+    if (!query || !words.mentions(shape.words) || has_any(statement->tokens, {"||", "or", "def"}))
+      continue;
+    // Under a condition it is a filter that the client may ask for.
+    if (statement->parent != nullptr && !condition_of(*statement->parent).empty()) continue;
+    const Phrase condition = words.from(query->end);
+    const auto owner = condition.find(parties.owners);
+    if (!owner || !condition.from(owner->end).has(parties.callers)) continue;
+    grounds.add(Support::implied, statement->citation);
+  }
+  return grounds;
+}
+
+bool checks_caller(const Handler& handler, const Knowledge& knowledge) {
+  const Parties parties = parties_of(knowledge.model);
+  return std::ranges::any_of(handler.guards, [&](const Guard& guard) {
+    // Whether anyone is signed in is no check of who it is.
+    const bool compares = guard.test == Guard::Test::unequal || guard.test == Guard::Test::equal ||
+                          guard.test == Guard::Test::outside;
+    return compares && phrase_of(guard.statement->tokens).has(parties.owners);
+  });
+}
+
+bool uses_caller(const Handler& handler, const Knowledge& knowledge) {
+  const Parties parties = parties_of(knowledge.model);
+  return handler.own.empty() || std::ranges::any_of(handler.own, [&](const Statement* statement) {
+           return statement->indent > handler.own.front()->indent &&
+                  phrase_of(statement->tokens).has(parties.callers);
+         });
+}
+
 }  // namespace rook::lawmaker::infer

@@ -9,4 +9,11 @@ namespace rook::lawmaker::infer {
 Grounds owner_grounds(const Endpoint& endpoint, const Shape& shape, bool among_others,
                       const Knowledge& knowledge);
 
+// The line that looks entities of the type up by their owner, as `WHERE user_id = ?` does.
+Grounds query_grounds(const Endpoint& endpoint, const Shape& shape, const Knowledge& knowledge);
+
+// Whether one of its guards asks who is calling, and whether its body so much as names the caller.
+bool checks_caller(const Handler& handler, const Knowledge& knowledge);
+bool uses_caller(const Handler& handler, const Knowledge& knowledge);
+
 }  // namespace rook::lawmaker::infer

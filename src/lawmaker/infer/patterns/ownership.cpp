@@ -1,3 +1,4 @@
+#include "infer/patterns/lapses.h"
 #include "infer/patterns/owner_grounds.h"
 #include "infer/patterns/probe.h"
 
@@ -124,11 +125,21 @@ class TypeRules {
   }
 
  private:
+  bool may_be_public() const {
+    return std::ranges::any_of(shape_.fields,
+                               [](const Field& field) { return field.words.has(openness); });
+  }
+
   // A probe has no `when`, so it is only for what nobody else can ever be let in on.
-  bool is_private() const {
-    return grantors_.empty() && std::ranges::none_of(shape_.fields, [](const Field& field) {
-             return field.words.has(openness);
-           });
+  bool is_private() const { return grantors_.empty() && !may_be_public(); }
+
+  // The trial gives `owner: self` to a request that it saw refused to strangers.
+  bool is_seen_closed(const model::Request& request) const {
+    return std::ranges::any_of(knowledge_.behaviours, [&](const Behaviour& behaviour) {
+      const model::Action& action = *behaviour.action;
+      return behaviour.only_reads() && action.request.target.source() == request.target.source() &&
+             std::ranges::count(action.requirements, Owner::self, &model::Requirement::owner) > 0;
+    });
   }
 
   void propose_reading() {
@@ -141,15 +152,21 @@ class TypeRules {
     const Endpoint endpoint = knowledge_.endpoint_of(request, "get_" + shape_.type);
     reading_grounds_ = two_parties_ ? guarded(endpoint, shape_, false, knowledge_)
                                     : owner_grounds(endpoint, shape_, false, knowledge_);
+    if (!reading_grounds_ && is_seen_closed(request))
+      reading_grounds_ = query_grounds(endpoint, shape_, knowledge_);
+    Grounds grounds = reading_grounds_;
+    if (!grounds && !two_parties_)
+      grounds = lapse_in_reading(endpoint, request, shape_, knowledge_);
     const std::string name = fmt::format("read_{}_of_another", shape_.type);
-    if (!reading_grounds_ || !is_private() || knowledge_.model.find_action(name) != nullptr) return;
+    if (!grounds || !is_private() || knowledge_.model.find_action(name) != nullptr) return;
+    probed_reading_ = request.target.source();
     docket_.consider(refusal_of(
         {.name = name,
          .roles = {role_.name},
          .requirements = {{shape_.type, shape_.type, Owner::other}},
          .request = draft_of(request)},
         fmt::format("{} cannot read another's {}.", with_article(role_.name), spoken(shape_.type)),
-        reading_grounds_));
+        grounds));
   }
 
   Grounds grounds_of(const Behaviour& behaviour, const Subject& subject) const {
@@ -174,7 +191,15 @@ class TypeRules {
   }
 
   void propose_acting(const Behaviour& behaviour, const Subject& subject) {
-    const Grounds grounds = grounds_of(behaviour, subject);
+    if (behaviour.only_reads() && behaviour.action->request.target.source() == probed_reading_)
+      return;
+    Grounds grounds = grounds_of(behaviour, subject);
+    if (!grounds && subject.requirement->owner == Owner::self && !two_parties_) {
+      grounds = query_grounds(behaviour, shape_, knowledge_);
+    } else if (!grounds && !may_be_public()) {
+      grounds = lapse_in_acting(behaviour, subject, {&shape_, reading_grounds_, two_parties_},
+                                knowledge_);
+    }
     if (!grounds || behaviour.accepted.empty()) return;
     const std::string text =
         fmt::format("{} is refused {} on another's {}.", with_article(role_.name), behaviour.name(),
@@ -252,6 +277,7 @@ class TypeRules {
   std::vector<std::string> grantors_;
   bool two_parties_;
   Grounds reading_grounds_;
+  std::string probed_reading_;  // Its path.
   std::size_t probes_ = 0;
 };
 

@@ -39,6 +39,46 @@ Grounds grounds_of(const Behaviour& behaviour, const Phrase& role) {
   return grounds;
 }
 
+// Where the app lets anyone in, the trial has seen no need for the role that the description asks
+// for, and so the ordinary one sends the action.
+void propose_unguarded(const Behaviour& behaviour, const model::Role& ordinary, Docket& docket) {
+  static const Vocabulary ranks("admin administrator staff manager superuser moderator");
+  // "Only the group's admin" may be any user who made a group.
+  static const Vocabulary belongings("of its their your s");
+  if (behaviour.only_reads() || behaviour.accepted.empty()) return;
+  Candidate candidate{.id = fmt::format("no {} as {}", behaviour.name(), ordinary.name),
+                      .scope = {behaviour.name()},
+                      .check = "!response.ok",
+                      .may_always_break = true};
+  for (const Sentence& sentence : behaviour.sentences) {
+    const auto rank = sentence.words.find(ranks);
+    if (!rank || sentence.is_refusal() || !sentence.is_unconditional()) continue;
+    const Phrase around =
+        sentence.words.from(rank->begin - std::min<std::size_t>(rank->begin, 1), 3);
+    if (!around.has(Vocabulary("only")) || around.has(alternatives) ||
+        sentence.words.has(belongings))
+      continue;
+    candidate.grounds.add(Support::stated, sentence.citation);
+    candidate.text =
+        fmt::format("{} is refused {}, which is kept for {}.", with_article(ordinary.name),
+                    behaviour.name(), sentence.words.words()[rank->begin]);
+  }
+  // Code that speaks of the rank may give it to an ordinary user, such as the first to sign up.
+  const auto speaks_of_it = [](const Statement* statement) {
+    return std::ranges::any_of(statement->tokens, [](const Token& token) {
+      return Phrase(token.text).size() <= 3 && Phrase(token.text).has(ranks);
+    });
+  };
+  if (!candidate.grounds || behaviour.handler.own.empty() ||
+      std::ranges::any_of(behaviour.handler.reach, speaks_of_it)) {
+    return;
+  }
+  for (const Subject& subject : behaviour.required()) {
+    candidate.when.push_back(is_foreign(subject.name));
+  }
+  docket.consider(candidate);
+}
+
 // The role that anyone can sign up for: the first whose actors are fresh in every sequence.
 const model::Role* ordinary_role(const model::Model& model) {
   for (const model::Role& role : model.roles) {
@@ -54,6 +94,7 @@ void propose_privileges(const Knowledge& knowledge, Docket& docket) {
   if (ordinary == nullptr) return;
   for (const Behaviour& behaviour : knowledge.behaviours) {
     const auto& roles = behaviour.action->roles;
+    if (roles == std::vector{ordinary->name}) propose_unguarded(behaviour, *ordinary, docket);
     if (roles.size() != 1 || roles[0] == ordinary->name || behaviour.accepted.empty()) continue;
     const auto references = behaviour.action->request.references();
     const auto uses_actor = [](const expr::Reference& one) { return one.path[0] == "actor"; };

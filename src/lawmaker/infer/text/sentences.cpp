@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "infer/text/vocabulary.h"
+#include "rook/support/splitting.h"
 
 namespace rook::lawmaker::infer {
 namespace {

@@ -7,6 +7,8 @@
 #include <cctype>
 #include <map>
 
+#include "rook/support/splitting.h"
+
 namespace rook::lawmaker::infer {
 namespace {
 
@@ -14,21 +16,8 @@ bool is_digit(char character) {
   return std::isdigit(static_cast<unsigned char>(character)) != 0;
 }
 
-bool is_upper(char character) {
-  return std::isupper(static_cast<unsigned char>(character)) != 0;
-}
-
-bool is_lower(char character) {
-  return std::islower(static_cast<unsigned char>(character)) != 0;
-}
-
 bool is_inside_number(std::string_view text, std::size_t at) {
   return at > 0 && at + 1 < text.size() && is_digit(text[at - 1]) && is_digit(text[at + 1]);
-}
-
-bool starts_camel_word(std::string_view text, std::size_t at) {
-  if (at == 0 || !is_upper(text[at])) return false;
-  return !is_upper(text[at - 1]) || (at + 1 < text.size() && is_lower(text[at + 1]));
 }
 
 void end_word(std::vector<std::string>& words, std::string& word) {
@@ -160,12 +149,15 @@ std::string listed(const std::vector<std::string>& items, std::string_view conju
                      items.back());
 }
 
-Vocabulary::Vocabulary(std::string_view entries) {
-  while (!entries.empty()) {
-    const std::size_t end = std::min(entries.find(' '), entries.size());
-    if (end > 0) entries_.push_back(stems_of(split_words(entries.substr(0, end))));
-    entries.remove_prefix(std::min(end + 1, entries.size()));
-  }
+const std::vector<std::vector<std::string>>& Vocabulary::entries() const {
+  std::call_once(parsed_, [this] {
+    for (std::string_view rest = text_; !rest.empty();) {
+      const std::size_t end = std::min(rest.find(' '), rest.size());
+      if (end > 0) entries_.push_back(stems_of(split_words(rest.substr(0, end))));
+      rest.remove_prefix(std::min(end + 1, rest.size()));
+    }
+  });
+  return entries_;
 }
 
 Phrase::Phrase(std::string_view text) : words_(split_words(text)), stems_(stems_of(words_)) {}

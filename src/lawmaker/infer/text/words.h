@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,12 +30,15 @@ std::string listed(const std::vector<std::string>& items, std::string_view conju
 // all its inflections.
 class Vocabulary {
  public:
-  explicit Vocabulary(std::string_view entries);
+  explicit Vocabulary(std::string_view entries) : text_(entries) {}
 
-  const std::vector<std::vector<std::string>>& entries() const { return entries_; }
+  // Worked out at first use, since most runs of rook propose no rules.
+  const std::vector<std::vector<std::string>>& entries() const;
 
  private:
-  std::vector<std::vector<std::string>> entries_;
+  std::string text_;
+  mutable std::once_flag parsed_;
+  mutable std::vector<std::vector<std::string>> entries_;
 };
 
 class Phrase {

@@ -61,7 +61,8 @@ class Counter {
     for (const engine::Entity& entity : moment.step().entities) {
       if (entity.type != rule_.scope.front() || entity.gone) continue;
       scope.bind(entity.type, entity.value);
-      judge(moment, scope, has_news(moment.before(entity.name), entity.value));
+      const Value* before = moment.before(entity.name);
+      judge(moment, scope, has_news(before, entity.value), before == nullptr);
     }
   }
 
@@ -91,12 +92,15 @@ class Counter {
     judge(moment, scope, true);
   }
 
-  void judge(const Moment& moment, const expr::Scope& scope, bool is_test) {
+  void judge(const Moment& moment, const expr::Scope& scope, bool is_test,
+             bool is_first_sight = false) {
     if (moment.recording == broken_in_ || !when_.test(scope)) return;
     const bool held = check_.test(scope);
     ++tally_.checks;
     if (moment.is_ordinary() && (is_test || !held)) ++tally_.ordinary_tests;
+    if (held && is_test && !is_first_sight) ++tally_.changes_withstood;
     if (held) return;
+    if (is_first_sight) ++tally_.breaks_at_first_sight;
     broken_in_ = moment.recording;
     ++tally_.breaks;
     if (moment.is_ordinary()) ++tally_.ordinary_breaks;

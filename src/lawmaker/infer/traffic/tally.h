@@ -16,6 +16,9 @@ struct Tally {
   // Ordinary steps that put the rule to the test: for a state rule, they changed what it reads.
   std::size_t ordinary_tests = 0;
   std::size_t ordinary_breaks = 0;
+  // Of those, the tests that held other than by making the entity, and the breaks by making it.
+  std::size_t changes_withstood = 0;
+  std::size_t breaks_at_first_sight = 0;
   const Moment* soonest_break = nullptr;
 
   // Of ordinary tests.

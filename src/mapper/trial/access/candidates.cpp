@@ -9,10 +9,11 @@
 #include "description/values.h"
 #include "rook/engine/context.h"
 #include "rook/support/text.h"
+#include "rook/survey/pattern.h"
+#include "trial/access/csrf.h"
 #include "trial/access/set_up.h"
 #include "trial/access/variables.h"
 #include "trial/clues.h"
-#include "trial/pattern.h"
 #include "trial/replies.h"
 
 namespace rook::mapper::trial {
@@ -21,6 +22,7 @@ namespace {
 using model::DraftAction;
 using model::DraftRequest;
 using model::DraftRole;
+using survey::Pattern;
 
 constexpr Vocabulary login_words = "login signin session token auth authenticate";
 constexpr Vocabulary sign_up_words = "signup register registration";
@@ -122,7 +124,7 @@ std::vector<DraftRole> roles_by_sign_up_field(Ledger& ledger, const Answer& deni
   };
   const auto found = std::ranges::find_if(ledger.draft.roles, signs_up);
   if (found == ledger.draft.roles.end()) return {};
-  const DraftRole ordinary = *found;
+  const DraftRole ordinary = without_csrf(*found);
   auto chosen = find_role_field(ledger, ordinary.setup.front().request);
   if (!chosen) return {};
   auto& [field, values] = *chosen;
@@ -136,7 +138,8 @@ std::vector<DraftRole> roles_by_sign_up_field(Ledger& ledger, const Answer& deni
   std::vector<DraftRole> roles;
   for (const Value& value : values) {
     const auto has_it = [&, &field = field](const DraftRole& role) {
-      return !role.setup.empty() && value_of(role.setup.front().request, field) == value;
+      return !role.setup.empty() &&
+             value_of(without_csrf(role).setup.front().request, field) == value;
     };
     if (!value.is_text() || std::ranges::any_of(ledger.draft.roles, has_it)) continue;
     DraftRole& role = roles.emplace_back(ordinary);
@@ -149,7 +152,8 @@ std::vector<DraftRole> roles_by_sign_up_field(Ledger& ledger, const Answer& deni
 
 std::vector<DraftRole> privileged_roles(Ledger& ledger, const Answer& denial) {
   std::vector<DraftRole> roles;
-  for (const DraftRole& ordinary : ledger.draft.roles) {
+  for (const DraftRole& established : ledger.draft.roles) {
+    const DraftRole ordinary = without_csrf(established);
     if (ordinary.shared || ordinary.setup.empty()) continue;
     const model::DraftSetup& last = ordinary.setup.back();
     if (ordinary.setup.size() == 1 && !mentions(last.request.target, login_words)) continue;

@@ -4,13 +4,15 @@
 #include <span>
 
 #include "description/texts.h"
-#include "trial/clues.h"
-#include "trial/pattern.h"
+#include "rook/support/splitting.h"
+#include "rook/survey/pattern.h"
 
 namespace rook::mapper::trial {
 namespace {
 
-const std::string privilege =
+using survey::Pattern;
+
+constexpr std::string_view privilege =
     "admin|root|super|staff|manager|operator|owner|librarian|organi[sz]er|moderator|master";
 
 // A text in quotes or backticks, or the plain value of a setting.
@@ -39,8 +41,15 @@ bool is_furniture(const std::string& literal) {
   return word.occurs_in(literal);
 }
 
-const Pattern privileged("(?i)" + privilege);
-const Pattern address(R"(([\w.+-]+@[\w-]+(?:\.[\w-]+)*))");
+bool is_privileged(std::string_view text) {
+  static const Pattern privileged("(?i)" + std::string(privilege));
+  return privileged.occurs_in(text);
+}
+
+std::vector<std::string> addresses_in(std::string_view text) {
+  static const Pattern address(R"(([\w.+-]+@[\w-]+(?:\.[\w-]+)*))");
+  return address.all(text);
+}
 
 class Reader {
  public:
@@ -74,7 +83,8 @@ void Reader::read_literals(const std::string& line, const Credential& at) {
   const bool has_account = about_account.occurs_in(line);
   bool follows_account = false;
   for (const std::string& text : literals_in(line)) {
-    const bool is_address = address.first(text) == text && text.find('.') != std::string::npos;
+    const bool is_address =
+        addresses_in(text) == std::vector{text} && text.find('.') != std::string::npos;
     if (is_furniture(text)) {
       if (text == "password" && has_password) add(found_.passwords, at, text, -3);
       continue;
@@ -83,7 +93,7 @@ void Reader::read_literals(const std::string& line, const Credential& at) {
       add(found_.passwords, at, text, has_password ? 3 : 0);
     }
     if (!is_address && about_key.occurs_in(line)) add(found_.keys, at, text, 0);
-    const bool sounds_privileged = privileged.occurs_in(text);
+    const bool sounds_privileged = is_privileged(text);
     if (has_account || sounds_privileged) {
       add(found_.accounts, at, text, (sounds_privileged ? 3 : -3) + static_cast<int>(has_account));
     }
@@ -98,19 +108,19 @@ void Reader::read_prose(const std::string& line, const Credential& at) {
     if (text.size() > 3 && !literals_in('"' + text + '"').empty())
       add(found_.passwords, at, text, -1);
   }
-  for (const auto& both : pair.groups(line)) {
-    if (!privileged.occurs_in(both[0]) || is_furniture(both[1])) continue;
-    add(found_.accounts, at, both[0], 0);
-    add(found_.passwords, at, both[1], -1);
+  for (const auto& both : pair.find_all(line)) {
+    if (!is_privileged(both[1]) || is_furniture(both[2])) continue;
+    add(found_.accounts, at, both[1], 0);
+    add(found_.passwords, at, both[2], -1);
   }
 }
 
 void Reader::read_line(const std::string& line, bool is_code, Credential at) {
   static const Pattern after_bearer(R"(Bearer ([\w.-]{4,})["'`])");
-  if (privileged.occurs_in(line)) at.score += 4;
+  if (is_privileged(line)) at.score += 4;
 
-  for (const std::string& text : address.all(line)) {
-    add(found_.accounts, at, text, privileged.occurs_in(text) ? 6 : 0);
+  for (const std::string& text : addresses_in(line)) {
+    add(found_.accounts, at, text, is_privileged(text) ? 6 : 0);
   }
   read_literals(line, at);
   for (const std::string& key : after_bearer.all(line)) {
@@ -120,11 +130,12 @@ void Reader::read_line(const std::string& line, bool is_code, Credential at) {
 }
 
 void Reader::read(const SourceFile& file, int standing) {
-  static const Pattern worth_reading("(?i)pass|pwd|hash|key|token|secret|bearer|@|" + privilege);
+  static const Pattern worth_reading("(?i)pass|pwd|hash|key|token|secret|bearer|@|" +
+                                     std::string(privilege));
   static const Pattern prose(R"((?i)\.(md|rst|txt|adoc)$|readme|openapi|swagger)");
   static const Pattern ends_open(R"((?i)(pass|key|token).*(\(|,|default|=|\?\?|\|\|)\s*$)");
   constexpr std::size_t longest_line = 400;
-  const auto lines = lines_of(file);
+  const auto lines = lines_of(file.text);
   for (std::size_t index = 0; index < lines.size(); ++index) {
     if (lines[index].size() > longest_line || !worth_reading.occurs_in(lines[index])) continue;
     std::string line(lines[index]);
@@ -133,7 +144,7 @@ void Reader::read(const SourceFile& file, int standing) {
     const auto around = std::span(lines).subspan(index - std::min<std::size_t>(index, 3));
     const bool is_near_privilege =
         std::ranges::any_of(around.first(std::min<std::size_t>(around.size(), 6)),
-                            [](std::string_view other) { return privileged.occurs_in(other); });
+                            [](std::string_view other) { return is_privileged(other); });
     read_line(line, !prose.occurs_in(file.name),
               {.file = file.name,
                .line = static_cast<int>(index) + 1,

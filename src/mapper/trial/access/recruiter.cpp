@@ -6,6 +6,7 @@
 
 #include "description/words.h"
 #include "trial/access/candidates.h"
+#include "trial/access/csrf.h"
 #include "trial/access/set_up.h"
 #include "trial/access/variables.h"
 #include "trial/stages.h"
@@ -29,8 +30,10 @@ std::string outline_of(DraftRole role) {
 }
 
 bool is_signed_in(Ledger& ledger, const DraftRole& role) {
-  if (!role.headers.empty()) return true;
-  const Run run = ledger.rig.set_up({.base_path = ledger.draft.app.base_path}, role);
+  if (!without_csrf(role).headers.empty()) return true;
+  DraftRole until_login = role;
+  if (fetches_csrf_token(role.setup.back())) until_login.setup.pop_back();
+  const Run run = ledger.rig.set_up({.base_path = ledger.draft.app.base_path}, until_login);
   return !run.last.header("set-cookie").empty();
 }
 

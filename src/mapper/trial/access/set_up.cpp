@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "description/texts.h"
 #include "rook/engine/context.h"
+#include "rook/survey/pattern.h"
+#include "trial/access/csrf.h"
 #include "trial/access/variables.h"
-#include "trial/pattern.h"
 #include "trial/repair/edits.h"
 #include "trial/repair/mend.h"
 #include "trial/replies.h"
@@ -18,6 +20,7 @@ namespace {
 using model::DraftAction;
 using model::DraftRole;
 using model::DraftSetup;
+using survey::Pattern;
 
 std::vector<std::string> variables_in(const model::DraftRequest& request) {
   static const Pattern mention(R"(\benv\.(\w+))");
@@ -135,7 +138,8 @@ void Establishment::correct_captures(DraftSetup& step, const Answer& answer) con
     if (engine::sounds_secret(name)) expression = locate_token(answer).value_or("");
   }
   std::erase_if(step.capture, [](const auto& field) { return field.second.empty(); });
-  const auto ids = locate_field(answer, "user", "id");
+  auto ids = locate_field(answer, "user", "id");
+  if (ids.empty()) ids = locate_field(answer, role_.name, "id");
   const auto is_id = [](const std::string& place) { return squeezed(place).ends_with("id"); };
   if (!role_.shared && !captures(role_, "id") && !ids.empty() && is_id(ids.front())) {
     step.capture.emplace(step.capture.begin(), "id", ids.front());
@@ -148,6 +152,7 @@ std::optional<std::string> Establishment::settle_credential(const std::vector<An
   const bool has_cookie = std::ranges::any_of(answers, sets_cookie);
   const auto capture_token = [&](const std::string& name) {
     for (std::size_t index = answers.size(); index-- > 0;) {
+      if (fetches_csrf_token(role_.setup[index])) continue;
       const auto place = locate_token(answers[index]);
       if (place) role_.setup[index].capture.emplace_back(name, *place);
       if (place) return true;
@@ -183,6 +188,10 @@ std::string Establishment::describe(std::size_t index, const std::optional<Answe
 
 std::optional<std::string> Establishment::run() {
   if (role_.setup.empty()) return std::nullopt;
+  role_ = without_csrf(role_);
+  fetch_csrf_token_first(ledger_, role_);
+  // The page that gives a CSRF token also sets a cookie, which signs nobody in.
+  const std::size_t first_own = fetches_csrf_token(role_.setup.front()) ? 1 : 0;
   std::vector<Answer> answers;
   for (std::size_t index = 0; index < role_.setup.size();) {
     const auto answer = repair(index, false);
@@ -195,10 +204,12 @@ std::optional<std::string> Establishment::run() {
     const auto signs_in = [](const Answer& earlier) {
       return locate_token(earlier) || sets_cookie(earlier);
     };
-    if (std::ranges::none_of(answers, signs_in)) return describe(index, answer);
+    if (std::ranges::none_of(answers | std::views::drop(first_own), signs_in))
+      return describe(index, answer);
     role_.setup.erase(role_.setup.begin() + static_cast<std::ptrdiff_t>(index));
   }
   if (auto fault = settle_credential(answers)) return fault;
+  send_csrf_token(ledger_, role_, answers);
 
   const model::DraftApp app{.base_path = ledger_.draft.app.base_path};
   Run again = ledger_.rig.set_up(app, role_);
@@ -224,11 +235,12 @@ model::DraftRequest as_set_up(DraftAction action) {
     change_templates(action.request, [&](std::string text) {
       if (text == template_of(use)) return literal_value(value);
       const std::string constant = model::literal_expression(value);
-      return Value(Pattern("\\Q" + use + "\\E(\\W)").replace(std::move(text), constant + "\\1"));
+      return Value(
+          Pattern("\\Q" + use + "\\E(\\W)").replace_all(std::move(text), constant + "\\1"));
     });
   }
   change_templates(action.request, [](const std::string& text) {
-    return step_token.replace(text, "unique.actor");
+    return step_token.replace_all(text, "unique.actor");
   });
   return action.request;
 }

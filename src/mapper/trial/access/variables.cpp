@@ -8,13 +8,14 @@
 
 #include "description/words.h"
 #include "rook/support/process.h"
-#include "trial/pattern.h"
+#include "rook/survey/pattern.h"
 #include "trial/repair/fields.h"
 
 namespace rook::mapper::trial {
 namespace {
 
 using model::DraftRole;
+using survey::Pattern;
 
 // An app may lock an account, or a client, after a number of wrong passwords.
 constexpr std::size_t most_tries = 12;
@@ -55,7 +56,7 @@ void set_default(DraftRole& role, const std::string& variable, const std::string
   const std::string choice =
       fmt::format("has(env.{0}) ? env.{0} : {1}", variable, model::literal_expression(value));
   change_role(role, [&](const std::string& original) {
-    std::string text = use.replace(original, mark);
+    std::string text = use.replace_all(original, mark);
     for (auto at = text.find(mark); at != std::string::npos; at = text.find(mark, at + 1)) {
       const bool stands_alone = at >= 3 && text.compare(at - 3, 7, template_of(mark)) == 0;
       text.replace(at, 1, stands_alone ? choice : "(" + choice + ")");
@@ -117,7 +118,8 @@ std::vector<std::string> unset_variables(const DraftRole& role) {
 
 DraftRole with_made_up_identity(DraftRole role) {
   static const Pattern variable(R"((has\(env\.\w+\) \? )?env\.\w+( : '[^']*')?)");
-  change_role(role, [](const std::string& text) { return variable.replace(text, "unique.actor"); });
+  change_role(role,
+              [](const std::string& text) { return variable.replace_all(text, "unique.actor"); });
   return {.name = "member", .count = 2, .setup = role.setup, .headers = role.headers};
 }
 

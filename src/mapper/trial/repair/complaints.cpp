@@ -3,13 +3,15 @@
 #include <algorithm>
 
 #include "rook/support/text.h"
+#include "rook/survey/pattern.h"
 #include "rook/value/json.h"
-#include "trial/pattern.h"
 
 // Validation libraries differ in where a reply puts the field and its message. The messages
 // themselves are sentences in all of them.
 namespace rook::mapper::trial {
 namespace {
+
+using survey::Pattern;
 
 constexpr std::size_t most_remarks = 40;
 
@@ -61,7 +63,7 @@ void add_sentences(const std::string& text, const Path& path, std::vector<Remark
   // Fastify and Go's validator join several complaints into one message.
   static const Pattern joints(R"((?:, |; )(body|querystring|headers)\b|; ())");
   static const Pattern lines(R"(([^\n]+))");
-  for (const std::string& sentence : lines.all(joints.replace(text, "\n\\1"))) {
+  for (const std::string& sentence : lines.all(joints.replace_all(text, "\n\\1"))) {
     remarks.push_back({path, sentence});
   }
 }
@@ -175,7 +177,7 @@ Path split_path(const std::string& text) {
 
 std::string squeezed(const std::string& name) {
   static const Pattern separators("[^a-z0-9]");
-  return separators.replace(lower_ascii(name), "");
+  return separators.replace_all(lower_ascii(name), "");
 }
 
 std::vector<Complaint> read_complaints(const Answer& answer, const std::vector<Path>& sent) {

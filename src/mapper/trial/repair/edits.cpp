@@ -7,8 +7,8 @@
 
 #include "description/texts.h"
 #include "description/values.h"
+#include "rook/survey/pattern.h"
 #include "rook/value/json.h"
-#include "trial/pattern.h"
 
 namespace rook::mapper::trial {
 namespace {
@@ -16,6 +16,7 @@ namespace {
 using model::DraftAction;
 using model::Param;
 using openapi::Schema;
+using survey::Pattern;
 using Type = Schema::Type;
 
 constexpr int longest_text = 2000;

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <span>
 
+#include "rook/survey/pattern.h"
 #include "rook/value/json.h"
-#include "trial/pattern.h"
 
 namespace rook::mapper::trial {
 namespace {
 
+using survey::Pattern;
 using Change = std::function<Value(const std::string&)>;
 using Place = Field::Place;
 using Steps = std::span<const std::string>;

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
-#include "trial/pattern.h"
+#include "rook/survey/pattern.h"
 #include "trial/repair/remedies.h"
 
 namespace rook::mapper::trial {
 namespace {
 
 using model::DraftAction;
+using survey::Pattern;
 
 DraftAction with_header(DraftAction action, const std::string& name, const std::string& value) {
   set_value(action.request, {Field::Place::header, {name}}, value);

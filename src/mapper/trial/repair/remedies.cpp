@@ -3,15 +3,16 @@
 #include <algorithm>
 
 #include "description/texts.h"
+#include "rook/survey/pattern.h"
 #include "rook/value/json.h"
 #include "trial/clues.h"
-#include "trial/pattern.h"
 #include "trial/repair/edits.h"
 
 namespace rook::mapper::trial {
 namespace {
 
 using model::DraftAction;
+using survey::Pattern;
 using Kind = Complaint::Kind;
 
 constexpr std::size_t most_suspects = 8;
@@ -95,7 +96,7 @@ void Prescriber::supply(const Field& field) {
     }
   }
   static const Pattern repetition("confirm(ation)?|repeat|again|2$");
-  const std::string original = repetition.replace(squeezed(field.name()), "");
+  const std::string original = repetition.replace_all(squeezed(field.name()), "");
   for (const Field& other : fields_) {
     const bool is_repeated = other != field && squeezed(other.name()) == original;
     if (is_repeated) add(with_constant(action_, field, value_of(action_.request, other)));

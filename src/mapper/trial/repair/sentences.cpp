@@ -1,15 +1,16 @@
 #include <array>
 
 #include "rook/support/text.h"
-#include "trial/pattern.h"
+#include "rook/survey/pattern.h"
 #include "trial/repair/complaints.h"
 
 namespace rook::mapper::trial {
 namespace {
 
+using survey::Pattern;
 using Kind = Complaint::Kind;
 
-const std::string number = R"([$€£]?(-?\d+(?:\.\d+)?))";
+const std::string number = R"((?:[$]|€|£)?(-?\d+(?:\.\d+)?))";
 const std::string name = R"(['"`]?([A-Za-z_][\w.\-\[\]]*\w|[A-Za-z])['"`]?)";
 
 // The names in "a, b and c".
@@ -85,7 +86,7 @@ std::optional<Complaint> read_choices(const std::string& sentence) {
   static const Pattern bare(R"(([\w.+/-]+))");
   static const Pattern no_choice("(?i)^(or|and|the|allowed|values|more|less|greater|higher)$");
   if (sentence.find("these formats") != std::string::npos) return std::nullopt;
-  const std::string text = tail.replace(list.first(sentence).value_or(""), "");
+  const std::string text = tail.replace_all(list.first(sentence).value_or(""), "");
   const bool is_quoted = quoted.occurs_in(text);
   Complaint complaint{.kind = Kind::choices};
   for (const std::string& word : (is_quoted ? quoted : bare).all(text)) {
@@ -119,9 +120,9 @@ std::optional<Complaint> read_bounds(const std::string& sentence) {
   };
 
   Complaint complaint{.kind = Kind::bounds, .low = bound(at_least), .high = bound(at_most)};
-  if (const auto ranges = both.groups(sentence); !ranges.empty()) {
-    complaint.low = Number::parse(ranges[0][0]);
-    complaint.high = Number::parse(ranges[0][1]);
+  if (const auto ranges = both.find_all(sentence); !ranges.empty()) {
+    complaint.low = Number::parse(ranges[0][1]);
+    complaint.high = Number::parse(ranges[0][2]);
   } else if (bound(exactly)) {
     complaint.low = complaint.high = bound(exactly);
   } else if (!complaint.low && !complaint.high) {
@@ -160,7 +161,7 @@ std::optional<Complaint> read_shape(const std::string& sentence) {
       {"object", Pattern(R"((?i)\b(object|dict(ionary)?)\b)")},
   }};
   if (!asks.occurs_in(sentence)) return std::nullopt;
-  const std::string demand = what_was_sent.replace(sentence, "");
+  const std::string demand = what_was_sent.replace_all(sentence, "");
   for (const auto& [wanted, pattern] : shapes) {
     if (pattern.occurs_in(demand)) return Complaint{.kind = Kind::shape, .wanted = wanted};
   }

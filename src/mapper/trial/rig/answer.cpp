@@ -2,10 +2,12 @@
 
 #include "rook/model/step.h"
 #include "rook/support/text.h"
+#include "rook/survey/pattern.h"
 #include "rook/value/json.h"
-#include "trial/pattern.h"
 
 namespace rook::mapper::trial {
+
+using survey::Pattern;
 
 bool Answer::denies_access() const {
   static const Pattern sign_in_page(R"((?i)log_?-?in|sign_?-?in|sessions?/new)");
@@ -44,12 +46,13 @@ std::string Answer::words() const {
   const bool is_json = body.is_map() || body.is_list();
   const std::string whole = is_json ? to_spaced_json(body) : response.body;
   const std::string text = to_valid_utf8(whole.substr(0, most_bytes));
-  return margins.replace(blanks.replace(is_json ? text : markup.replace(text, " "), " "), "");
+  return margins.replace_all(
+      blanks.replace_all(is_json ? text : markup.replace_all(text, " "), " "), "");
 }
 
 std::string Answer::gist() const {
   static const Pattern varying(R"([\w-]*\d[\w-]*)");
-  return std::to_string(status()) + varying.replace(words(), "#");
+  return std::to_string(status()) + varying.replace_all(words(), "#");
 }
 
 }  // namespace rook::mapper::trial

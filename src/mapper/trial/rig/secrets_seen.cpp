@@ -1,10 +1,12 @@
 #include "trial/rig/secrets_seen.h"
 
 #include "rook/engine/context.h"
-#include "trial/pattern.h"
+#include "rook/survey/pattern.h"
 
 namespace rook::mapper::trial {
 namespace {
+
+using survey::Pattern;
 
 bool may_hold_credential(const std::string& name) {
   static const Pattern words("(?i)auth|session|access|refresh|bearer|^sid$");

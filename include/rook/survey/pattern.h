@@ -33,6 +33,9 @@ class Pattern {
   std::vector<Match> find_all(std::string_view text) const;
   // The first group that is not empty in the first match; empty if there is none.
   std::string extract(std::string_view text) const;
+  // The same of each match that has one, and the first of those.
+  std::vector<std::string> all(std::string_view text) const;
+  std::optional<std::string> first(std::string_view text) const;
   // `rewrite` may hold \1 and the like.
   std::string replace_all(std::string text, const std::string& rewrite) const;
 
