@@ -7,6 +7,7 @@
 #include "rook/report/text.h"
 #include "rook/support/text.h"
 #include "rook/value/json.h"
+#include "rook/value/make.h"
 
 namespace rook::report {
 namespace {
@@ -15,19 +16,6 @@ using pipeline::RuleOutcome;
 
 Value seconds_value(double seconds) {
   return *Number::parse(fmt::format("{:.4f}", seconds));
-}
-
-Value texts_value(const std::vector<std::string>& texts) {
-  return Value::List(texts.begin(), texts.end());
-}
-
-template <typename Items, typename Convert>
-Value list_value(const Items& items, Convert convert) {
-  Value::List list;
-  for (const auto& item : items) {
-    list.push_back(convert(item));
-  }
-  return list;
 }
 
 Value citation_value(const repair::Citation& citation) {
@@ -83,7 +71,7 @@ Value rule_value(const RuleOutcome& rule, const Report& report) {
                     {"text", rule.text},
                     {"line", rule.position.line}};
   if (const auto found = report.sightings.find(rule.id); found != report.sightings.end()) {
-    fields.emplace_back("found_by", list_value(found->second, sighting_value));
+    fields.emplace_back("found_by", list_of(found->second, sighting_value));
   }
   if (rule.finding) add_finding(*rule.finding, fields);
   return fields;
@@ -120,7 +108,7 @@ Value shard_value(const ShardRun& shard) {
 
 Value to_value(const repair::Diagnosis& diagnosis) {
   return Value::Map{{"cause", diagnosis.cause},
-                    {"lines", list_value(diagnosis.lines, citation_value)},
+                    {"lines", list_of(diagnosis.lines, citation_value)},
                     {"files_to_change", texts_value(diagnosis.files_to_change)},
                     {"doubts", texts_value(diagnosis.doubts)}};
 }
@@ -146,7 +134,7 @@ Value to_value(const pipeline::Fix& fix) {
                     {"diagnosis", to_value(fix.diagnosis)},
                     {"diff", fix.diff},
                     {"objections", texts_value(fix.objections)},
-                    {"checks", list_value(fix.checks, check_value)},
+                    {"checks", list_of(fix.checks, check_value)},
                     {"open_rules", texts_value(fix.open_rules)},
                     {"shipment", fix.shipment ? shipment_value(*fix.shipment) : Value()}};
 }
@@ -168,24 +156,20 @@ std::string render_json(const Report& report) {
       {"project", report.project.string()},
       {"model", report.model.string()},
       {"model_hash", outcome.model_hash},
-      {"actions", list_value(outcome.actions, action_value)},
-      {"rules", list_value(outcome.rules, rule_in_report)},
+      {"actions", list_of(outcome.actions, action_value)},
+      {"rules", list_of(outcome.rules, rule_in_report)},
       {"skipped_fields", texts_value(outcome.skipped_fields)},
       {"notices", texts_value(outcome.notices)},
-      {"problems", list_value(outcome.problems, problem_value)},
+      {"problems", list_of(outcome.problems, problem_value)},
   };
   if (report.is_merged) {
     fields.emplace_back("merged", Value::Map{{"count", outcome.shard.count},
-                                             {"shards", list_value(report.shards, shard_value)}});
+                                             {"shards", list_of(report.shards, shard_value)}});
   } else {
     fields.emplace_back(
         "shard", Value::Map{{"number", outcome.shard.number}, {"count", outcome.shard.count}});
   }
   return to_valid_utf8(to_pretty_json(fields)) + "\n";
-}
-
-std::string render_json(const pipeline::RunOutcome& outcome) {
-  return render_json(Report{.outcome = outcome, .model = "rook/rook.yaml"});
 }
 
 }  // namespace rook::report
