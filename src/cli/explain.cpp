@@ -1,17 +1,18 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "rook/evidence/store.h"
-#include "rook/report/text.h"
+#include "rook/report/guard.h"
 #include "terminal.h"
 
 namespace rook::cli {
 namespace {
 
 int explain(const Arguments& arguments) {
-  const auto file = evidence::Store(arguments.project.repo).find(*arguments.replay.counterexample);
-  print(report::render_explanation(evidence::load_counterexample(file),
-                                   report::Style::for_descriptor(STDOUT_FILENO)));
+  const auto finding =
+      pipeline::look_up_finding(arguments.project.repo, *arguments.replay.counterexample);
+  const auto style = report::Style::for_descriptor(STDOUT_FILENO);
+  print(report::render_explanation(*finding.counterexample, style) +
+        report::render_card(finding, style));
   return 0;
 }
 

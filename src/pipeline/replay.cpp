@@ -1,39 +1,62 @@
 #include <fmt/format.h>
 
+#include "guard/bindings.h"
+#include "guard/replayer.h"
 #include "rook/evidence/store.h"
+#include "rook/pipeline/guard.h"
+#include "rook/pipeline/scan.h"
 #include "search_step.h"
 
 namespace rook::pipeline {
 namespace {
 
+namespace fs = std::filesystem;
 using evidence::Counterexample;
-using Verdict = evidence::Replay::Verdict;
 
-ExitCode replay_one(Project& project, const Counterexample& stored, const ReplayOptions& options,
-                    const Listener& listener) {
-  if (!stored.model_hash.empty() && stored.model_hash != project.model().hash) {
-    listener(Notice{fmt::format(
-        "the model has changed since {} was saved; its stored rule is checked on today's actions",
-        stored.id)});
+// What a replay means for the exit code.
+ExitCode weigh(const evidence::Replay& replay, const fs::path& repo, const fs::path& file,
+               const Listener& listener) {
+  const auto reason = find_expectation(repo, file);
+  // The mark is for the stored steps, and not for others that were found close by.
+  const bool is_another_break =
+      exit_code_of(replay) == ExitCode::broken && replay.times_broken == 0;
+  if (!reason || is_another_break) return exit_code_of(replay);
+  listener(Notice{
+      fmt::format("{} is expected, so it does not count: {}", file.stem().string(), *reason)});
+  return ExitCode::held;
+}
+
+ExitCode run_bound_test(Replayer& replayer, const fs::path& repo, const fs::path& file,
+                        const Counterexample& stored, const Listener& listener) {
+  const evidence::Manifest manifest = evidence::ManifestFile(repo).load();
+  const std::string id = file.stem().string();
+  const evidence::Binding* bound = is_in_store(repo, file) ? manifest.find(id) : nullptr;
+  const std::string hint =
+      fmt::format("`rook accept {}` binds its files as they are.", file.string());
+  if (bound == nullptr || !bound->test) {
+    throw Error(fmt::format("the manifest binds no test to {}", file.string()), hint);
   }
-  listener(Replaying{stored});
-  const evidence::Replay replay = evidence::replay(project.context(), project.target(), stored,
-                                                   {.times = options.times,
-                                                    .searches_around = !options.exact,
-                                                    .workers = search::default_workers()});
-  listener(Replayed{stored, replay});
-  if (replay.verdict == Verdict::broken) return ExitCode::broken;
-  return replay.verdict == Verdict::held ? ExitCode::held : ExitCode::proves_nothing;
+  if (const auto flaws = find_flaws(repo, *bound); !flaws.empty()) {
+    throw Error(fmt::format("the test is not run: {}", flaws.front().text), hint);
+  }
+  if (bound->expected_because) return ExitCode::held;
+  return tell_test(replayer.run_test(stored, *bound->test), listener);
+}
+
+RunOutcome scan_again(ProjectOptions project, const Counterexample& stored,
+                      const SearchOptions& search, const Face& face) {
+  project.base_url.reset();
+  const ScanOptions options{.module = stored.scanned_module,
+                            .functions = {stored.steps.front().calls.front().action},
+                            .search = search};
+  return scan(project, options, face).run;
 }
 
 }  // namespace
 
-ExitCode replay(const ProjectOptions& project_options, const ReplayOptions& options,
-                const Face& face) {
-  const Listener& listener = face.listener;
-  Site site(project_options, face.user);
-  Project project(site, load_project_model(project_options));
-  const evidence::Store store(project.repo());
+ExitCode replay(const ProjectOptions& project, const ReplayOptions& options, const Face& face) {
+  Replayer replayer(project, face);
+  const evidence::Store store(project.repo);
   const auto files =
       options.counterexample ? std::vector{store.find(*options.counterexample)} : store.files();
   if (files.empty()) {
@@ -43,37 +66,39 @@ ExitCode replay(const ProjectOptions& project_options, const ReplayOptions& opti
 
   // One unusable file must not hide that another finding is still broken.
   ExitCode code = ExitCode::held;
-  std::vector<Counterexample> usable;
-  for (const auto& file : files) {
+  for (const fs::path& file : files) {
+    evidence::Replay replay;
     try {
-      usable.push_back(evidence::load_counterexample(file, &project.model()));
+      replay = replayer.replay(replayer.load(file), options);
     } catch (const Error& error) {
       if (files.size() == 1) throw;
-      code = ExitCode::proves_nothing;
-      const evidence::Replay unread{.verdict = Verdict::proves_nothing, .reason = error};
-      listener(Replayed{{.id = file.stem().string()}, unread});
+      replay = {.verdict = evidence::Replay::Verdict::proves_nothing, .reason = error};
+      face.listener(Replayed{{.id = file.stem().string()}, replay});
     }
-  }
-  if (!usable.empty()) project.open_app(listener);
-  for (const Counterexample& stored : usable) {
-    code = worst_of(code, replay_one(project, stored, options, listener));
+    code = worst_of(code, weigh(replay, project.repo, file, face.listener));
   }
   return code;
 }
 
-VerifyOutcome verify(const ProjectOptions& project_options, const ReplayOptions& replay_options,
-                     const SearchOptions& search_options, const Face& face) {
+VerifyOutcome verify(const ProjectOptions& project, const VerifyOptions& options,
+                     const Face& face) {
   const Listener& listener = face.listener;
-  Site site(project_options, face.user);
-  Project project(site, load_project_model(project_options));
-  const auto file = evidence::Store(project.repo()).find(*replay_options.counterexample);
-  const Counterexample stored = evidence::load_counterexample(file, &project.model());
-  SearchStep search(project, search_options, listener);
-  search.start_from(stored.steps);
+  Replayer replayer(project, face);
+  const auto file = evidence::Store(project.repo).find(*options.replay.counterexample);
+  const Counterexample stored = replayer.load(file);
+  std::optional<SearchStep> search;
+  if (stored.scanned_module.empty()) {
+    search.emplace(replayer.project(), options.search, listener);
+    search->start_from(stored.steps);
+  }
 
-  project.open_app(listener);
-  VerifyOutcome outcome{.replayed = replay_one(project, stored, replay_options, listener)};
-  if (outcome.replayed == ExitCode::held) outcome.search = search.run(true);
+  const evidence::Replay replay = replayer.replay(stored, options.replay);
+  VerifyOutcome outcome{.replayed = weigh(replay, project.repo, file, listener)};
+  if (outcome.replayed == ExitCode::held && options.runs_tests) {
+    outcome.replayed = run_bound_test(replayer, project.repo, file, stored, listener);
+  }
+  if (outcome.replayed != ExitCode::held) return outcome;
+  outcome.search = search ? search->run(true) : scan_again(project, stored, options.search, face);
   return outcome;
 }
 

@@ -96,7 +96,7 @@ void SearchStep::choose_rules(const std::vector<std::string>& ids) {
 void SearchStep::choose_starting_points() {
   for (const auto& file : evidence::Store(project_.repo()).files()) {
     // A damaged file is an error. One that the model has outgrown is not.
-    evidence::load_counterexample(file);
+    if (!evidence::load_counterexample(file).scanned_module.empty()) continue;
     try {
       start_from(evidence::load_counterexample(file, &project_.model()).steps);
     } catch (const SourceError& misfit) {

@@ -83,15 +83,21 @@ std::string render_finding(const pipeline::Finding& finding, const Style& style)
       {{"shrunk", Tone::faint}, {"to " + describe_size(counterexample)}},
       {{"replayed", Tone::faint}, {describe_replays(counterexample)}},
   };
+  if (!counterexample.scanned_module.empty()) facts.erase(facts.begin(), facts.begin() + 2);
+  if (finding.expected_because)
+    facts.push_back({{"expected", Tone::faint}, {*finding.expected_because}});
   if (finding.file) {
     facts.push_back({{"saved", Tone::faint},
                      {finding.file->string() + (finding.is_new ? "" : " (already there)")}});
   }
   if (finding.test) facts.push_back({{"test", Tone::faint}, describe_test(*finding.test)});
 
+  const std::string heading =
+      finding.expected_because
+          ? render_heading("• " + rule.id + " is broken, as expected", Tone::warning, rule, style)
+          : render_heading("✗ " + rule.id + " is broken", Tone::bad, rule, style);
   return fmt::format(
-      "{}\n{}\n{}{}\n", render_heading("✗ " + rule.id + " is broken", Tone::bad, rule, style),
-      render_steps(counterexample, style), render_table(facts, style),
+      "{}\n{}\n{}{}\n", heading, render_steps(counterexample, style), render_table(facts, style),
       finding.test ? render_paragraph(finding.test->output, Tone::faint, style) : "");
 }
 
@@ -109,7 +115,7 @@ std::string render_explanation(const Counterexample& stored, const Style& style)
   add("when", rule.when ? rule.when->source() : "");
   add("expected", rule.check_source());
   add("broken at", fmt::format("step {}", counterexample.violated_at_step + 1));
-  add("size", describe_size(counterexample));
+  add("module", counterexample.scanned_module);
   add("replayed", counterexample.times_run > 0 ? describe_replays(counterexample) : "");
   add("skipped", fmt::format("{}", fmt::join(counterexample.skipped_fields, ", ")));
   add("seed", std::to_string(counterexample.seed));

@@ -146,6 +146,10 @@ std::string render_serial_orders(const Value& together, const Value::List& order
 }  // namespace
 
 std::string render_steps(const Counterexample& counterexample, const Style& style) {
+  // A function's call has no actor, request or status.
+  if (!counterexample.scanned_module.empty() && !counterexample.explanation.empty()) {
+    return render_paragraph(counterexample.explanation, Tone::bad, style);
+  }
   std::string text = render_table(step_rows(counterexample), style);
   if (counterexample.explanation.empty()) return text;
   text += "\n" + render_paragraph(counterexample.explanation, Tone::bad, style);

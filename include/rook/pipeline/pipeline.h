@@ -26,8 +26,4 @@ RunOutcome fix(const ProjectOptions& project, const std::string& counterexample,
 
 ExitCode replay(const ProjectOptions& project, const ReplayOptions& options, const Face& face);
 
-// A replay, and then a search of every approved rule.
-VerifyOutcome verify(const ProjectOptions& project, const ReplayOptions& replay_options,
-                     const SearchOptions& search_options, const Face& face);
-
 }  // namespace rook::pipeline

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "rook/evidence/store.h"
 #include "rook/regression/fingerprint.h"
 #include "rook/support/files.h"
@@ -77,6 +79,46 @@ std::vector<Flaw> find_flaws(const fs::path& repo, const evidence::Binding& bind
     if (flaw) flaws.push_back(*flaw);
   }
   return flaws;
+}
+
+bool has_bound_witness(const fs::path& repo, const evidence::Binding& binding) {
+  try {
+    const SourceFile file = read_counterexample(evidence::Store(repo).file_of(binding.cx_id));
+    return evidence::bind_counterexample(file).witness_hash == binding.witness_hash;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+bool is_in_store(const fs::path& repo, const fs::path& file) {
+  return std::ranges::any_of(evidence::Store(repo).files(), [&](const fs::path& saved) {
+    std::error_code ignored;
+    return saved.filename() == file.filename() && fs::equivalent(saved, file, ignored);
+  });
+}
+
+std::vector<std::string> known_ids(const fs::path& repo, const evidence::Manifest& manifest) {
+  evidence::Manifest all = manifest;
+  for (const fs::path& file : evidence::Store(repo).files()) {
+    all.put({.cx_id = file.stem().string()});
+  }
+  std::vector<std::string> ids;
+  std::ranges::transform(all.bindings(), std::back_inserter(ids), &evidence::Binding::cx_id);
+  return ids;
+}
+
+std::map<std::string, std::string> saved_tests(const fs::path& repo) {
+  std::map<std::string, std::string> tests;
+  std::error_code no_folder;
+  for (const auto& entry : fs::directory_iterator(repo / evidence::regressions_folder, no_folder)) {
+    const std::string name = entry.path().filename().string();
+    const auto start = name.find("cx_");
+    if (start == std::string::npos) continue;
+    const std::string id =
+        name.substr(start, name.find_first_not_of("0123456789", start + 3) - start);
+    if (name == "test_" + id + ".py" || name == id + ".test.mjs") tests[name] = id;
+  }
+  return tests;
 }
 
 std::optional<std::string> find_expectation(const fs::path& repo,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +29,17 @@ struct Flaw {
 };
 
 std::vector<Flaw> find_flaws(const std::filesystem::path& repo, const evidence::Binding& binding);
+
+// Whether its steps and its rule are as they were bound.
+bool has_bound_witness(const std::filesystem::path& repo, const evidence::Binding& binding);
+
+// Whether it is one of the repo's own counterexamples.
+bool is_in_store(const std::filesystem::path& repo, const std::filesystem::path& file);
+// Of all that are saved or bound, in order.
+std::vector<std::string> known_ids(const std::filesystem::path& repo,
+                                   const evidence::Manifest& manifest);
+// The names in rook/regressions/ that are those of a generated test, each with its finding's id.
+std::map<std::string, std::string> saved_tests(const std::filesystem::path& repo);
 
 // The reason why the user has marked this very witness as intended, if they have. A manifest that
 // cannot be read marks nothing.
