@@ -17,6 +17,8 @@ from bank_project import wait_until
 from ruamel.yaml import YAML
 from served import Served
 from terminal_session import in_terminal
+from test_fix_agents import Agent
+from till_project import CURE, KEY
 
 ENDLESS = {"sequences": 10**8, "seconds": 250, "workers": 1}
 
@@ -168,21 +170,26 @@ def test_questions_are_answered(server, project):
     assert {rule["id"]: rule["status"] for rule in rules}[asked[0]["rule"]["id"]] == "rejected"
 
 
-def test_an_example_goes_the_whole_way_in_a_sandbox(rook):
-    with Served(rook) as server:
-        examples = server.get("/api/examples")["examples"]
-        assert [example["name"] for example in examples] == ["minishop", "roombook"]
-        run = server.start_run(example="roombook", rules=["no-double-booking"], seed=1, sequences=60, auto=True)
-        events = list(server.events(run))
+def test_the_operators_agent_fixes_a_repo_in_a_sandbox(rook, till):
+    flags = ["--root", till.folder, *Agent(rook.folder).saying()]
+    with Served(rook, *flags, env={"ROOK_ENV_TILL_KEY": KEY}) as server:
+        assert server.get("/api/server")["agent"] == "command"
+        run = server.start_run(repo=".", seed=1, sequences=20, rules=["refunds-within-paid"])
+        events, asked = [], []
+        for event in server.events(run):
+            events.append(event)
+            if question := event.get("question"):
+                asked.append(question["kind"])
+                server.call("POST", f"{run}/questions/{question['id']}", {"choice": "yes"})
         check_described(server, "Event", events)
-        last = {event["type"]: event for event in events}
-        assert last["app_ready"]["sandbox"] == "bwrap"
-        assert last["patch_proposed"]["prepared"]
-        assert [check["result"] for check in last["fix_ended"]["fix"]["checks"]] == ["passed"] * 4
-        assert (
-            "+++ b/src/bookings.js"
-            in server.call("GET", f"{run}/counterexamples/cx_001/patch").text
-        )
+        patch = server.call("GET", f"{run}/counterexamples/cx_001/patch").text
+    assert asked == ["diagnosis", "fix"]
+    last = {event["type"]: event for event in events}
+    assert last["app_ready"]["sandbox"] == "bwrap"
+    assert not last["patch_proposed"]["prepared"]
+    assert [last["fix_ended"]["fix"]["shipment"]["branch"]] == till.fix_branches()
+    assert CURE in patch
+    assert KEY not in json.dumps(events)
 
 
 def without_figures(text):
