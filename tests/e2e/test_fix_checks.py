@@ -58,6 +58,11 @@ BAD_PATCHES = {
         "no longer does anything",
         [("orders.py", 'order["refunded"] += amount', "pass")],
     ),
+    "makes another request fail": (
+        4,
+        "makes a request fail",
+        [GOOD, ("orders.py", '["tips"] += amount', '["tips"] += amount // (amount - 9)')],
+    ),
     "breaks another rule": (
         4,
         "the patch breaks price-stays",

@@ -30,35 +30,21 @@ std::vector<const model::Rule*> rules_to_check(const model::Model& model, const 
   return rules;
 }
 
+// Watched where the model has no such rule, since a patch that brings a 5xx is no fix.
+const model::Rule& no_new_failure() {
+  static const model::Rule rule{.id = "(no new server error)",
+                                .text = "No request fails that could not fail before.",
+                                .kind = model::RuleKind::builtin,
+                                .scope = {"any"},
+                                .builtin = model::Builtin::no_server_error};
+  return rule;
+}
+
 bool was_accepted_in(const Counterexample& counterexample, const std::string& action) {
   return std::ranges::any_of(counterexample.steps, [&](const model::Step& step) {
     return std::ranges::any_of(
         step.calls, [&](const model::Call& call) { return call.ok && call.action == action; });
   });
-}
-
-// Accepting a request and doing nothing would satisfy most rules. That can be the right fix for the
-// step that breaks the rule, but not for an earlier one of the same action, which broke nothing.
-std::optional<std::size_t> find_emptied_step(const Trial& trial) {
-  const Counterexample& own = trial.subject.counterexample;
-  const engine::Trace trace = trial.workshop.waiting.time([&] {
-    const engine::RuleSet rules(trial.workshop.context.model(), {&own.rule});
-    return engine::Executor(trial.workshop.context, trial.after.app())
-        .run(own.steps, rules, {.replay = true, .keeps_sights = true});
-  });
-  const std::set<std::size_t> effective_now = find_effective_steps(trace);
-  const std::vector<model::Call>& breaking = own.steps[own.violated_at_step].calls;
-  for (const engine::StepRecord& record : trace.steps) {
-    const std::size_t at = record.position;
-    const bool was_sound =
-        at < own.violated_at_step && record.step.kind == model::Step::Kind::single &&
-        std::ranges::count(breaking, record.step.calls.front().action, &model::Call::action) > 0;
-    if (was_sound && record.all(engine::Outcome::accepted) && !trace.stop &&
-        trial.before.effective_steps(own).contains(at) && !effective_now.contains(at)) {
-      return at;
-    }
-  }
-  return std::nullopt;
 }
 
 class FreshSearch {
@@ -73,6 +59,11 @@ class FreshSearch {
                   .seconds = budget.seconds,
                   .workers = budget.workers,
                   .starting_points = {own_.steps}} {
+    const auto& all_rules = context_.model().rules;
+    if (own_.rule.builtin != no_new_failure().builtin &&
+        std::ranges::count(all_rules, no_new_failure().builtin, &model::Rule::builtin) == 0) {
+      rules_.push_back(&no_new_failure());
+    }
     for (const Counterexample& saved : trial.workshop.saved) {
       if (saved.steps != own_.steps) settings_.starting_points.push_back(saved.steps);
     }
@@ -92,11 +83,14 @@ class FreshSearch {
                        tell_steps(*broken_));
       }
       trial_.workshop.on_working(fmt::format("Trying {} without the patch", id));
+      const bool is_models = id != no_new_failure().id;
       if (!trial_.before.breaks(*broken_)) {
+        if (!is_models)
+          return outcome(Result::failed, "the patch makes a request fail", tell_steps(*broken_));
         return outcome(Result::failed, fmt::format("the patch breaks {}", id),
                        tell_rule(broken_->rule) + tell_steps(*broken_));
       }
-      open_rules.push_back(id);
+      if (is_models) open_rules.push_back(id);
       std::erase_if(rules_, [&](const model::Rule* rule) { return rule->id == id; });
     }
   }
@@ -134,12 +128,17 @@ class FreshSearch {
       if (auto lost = find_lost_feature(tally, result)) return *lost;
     }
     std::vector<std::string> not_checked;
+    std::size_t held = 0;
     for (const search::RuleTally& tally : result.rules) {
+      if (tally.rule == &no_new_failure()) continue;
       if (auto doubt = find_doubt(tally)) return *doubt;
-      if (tally.error || tally.checks == 0) not_checked.push_back(tally.rule->id);
+      if (tally.error || tally.checks == 0) {
+        not_checked.push_back(tally.rule->id);
+      } else {
+        ++held;
+      }
     }
-    std::string summary = fmt::format("{} held in {}, with seed {}",
-                                      counted(result.rules.size() - not_checked.size(), "rule"),
+    std::string summary = fmt::format("{} held in {}, with seed {}", counted(held, "rule"),
                                       counted(result.effort.sequences, "sequence"), settings_.seed);
     if (!not_checked.empty())
       summary += fmt::format("; not checked: {}", fmt::join(not_checked, ", "));

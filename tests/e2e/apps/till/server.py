@@ -63,6 +63,8 @@ class Handler(BaseHTTPRequestHandler):
                         status, reply = 200, dict(handler(body, *match.groups()))
                     except orders.Refused as refusal:
                         status, reply = 409, {"error": str(refusal)}
+                    except ArithmeticError:
+                        status = 500
         text = json.dumps(reply).encode()
         head = f"HTTP/1.1 {status} -\r\nContent-Length: {len(text)}\r\n\r\n"
         self.wfile.write(head.encode() + text)
