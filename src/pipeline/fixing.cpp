@@ -77,9 +77,15 @@ RunOutcome fix(const ProjectOptions& project_options, const std::string& counter
                const RunOptions& options, const Face& face) {
   if (options.agent) agent::chosen_name(options.agent, app::rook_home());
   Site site(project_options, face.user);
+  const auto file = evidence::Store(project_options.repo).find(counterexample);
+  if (!evidence::load_counterexample(file).scanned_module.empty()) {
+    throw Error(
+        fmt::format("{} is a finding of `rook scan`, and `rook fix` is for HTTP apps",
+                    counterexample),
+        fmt::format("Mend the function, then check it with `rook verify {}`.", counterexample));
+  }
   Project project(site, load_project_model(project_options));
   const model::Model& model = project.model();
-  const auto file = evidence::Store(project.repo()).find(counterexample);
   Finding finding{.counterexample = evidence::load_counterexample(file, &model), .file = file};
 
   face.listener(StepStarted{Step::fix});
