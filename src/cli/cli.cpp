@@ -1,30 +1,22 @@
 #include "rook/cli/cli.h"
 
-#include <fmt/format.h>
-
 #include <csignal>
 
 #include "commands.h"
+#include "failures.h"
 #include "rook/support/interrupt.h"
-#include "terminal.h"
+#include "session/session.h"
 
 namespace rook::cli {
 
 int run(int argc, char** argv) {
-  constexpr int not_done = 2;
   catch_interrupts();
   // A closed pipe must not end rook between finding a bug and saving it.
   std::signal(SIGPIPE, SIG_IGN);
-  try {
+  return reporting_failures([&] {
+    if (argc == 1 && can_hold_session()) return run_session(argv[0]);
     return run_words(argv[0], {argv + 1, argv + argc});
-  } catch (const Error& error) {
-    print_error(error);
-  } catch (const Interrupted&) {
-    print_error(Error("interrupted"));
-  } catch (const std::exception& error) {
-    print_error(Error(fmt::format("unexpected failure: {}", error.what())));
-  }
-  return not_done;
+  });
 }
 
 }  // namespace rook::cli

@@ -1,7 +1,6 @@
 #include "terminal.h"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "layout.h"
 #include "reports.h"
 #include "rook/report/job_log.h"
 #include "rook/support/shell_word.h"
@@ -33,9 +33,9 @@ bool can_redraw() {
          (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
-std::size_t terminal_width() {
-  winsize size{};
-  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 10 ? size.ws_col : 80;
+// What goes to a file or another program keeps its lines.
+void write_fitted(std::FILE* stream, std::string_view text) {
+  write(stream, isatty(fileno(stream)) != 0 ? wrap_lines(text, terminal_width()) : text);
 }
 
 }  // namespace
@@ -50,7 +50,7 @@ report::Invocation invocation_of(const Arguments& arguments) {
 }
 
 void print(std::string_view text) {
-  write(stdout, text);
+  write_fitted(stdout, text);
 }
 
 void print_error(const Error& error) {
@@ -59,7 +59,7 @@ void print_error(const Error& error) {
     return;
   }
   const auto style = report::Style::for_descriptor(STDERR_FILENO);
-  write(stderr, report::render_problem({error.what(), error.hint()}, style));
+  write_fitted(stderr, report::render_problem({error.what(), error.hint()}, style));
 }
 
 Terminal::Terminal(const Arguments& arguments)
@@ -89,14 +89,14 @@ void Terminal::say(std::string_view text) {
 
 void Terminal::complain(std::string_view text) {
   say("");
-  write(stderr, text);
+  write_fitted(stderr, text);
 }
 
 void Terminal::set_status(const std::string& status) {
   static constexpr std::array frames{"⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"};
   if (!is_live_) return;
   // A line that wraps could not be redrawn.
-  print(fmt::format("{}{} {}", clear_line, style_(Tone::accent, frames[frame_++ % frames.size()]),
+  write(stdout, fmt::format("{}{} {}", clear_line, style_(Tone::accent, frames[frame_++ % frames.size()]),
                     shorten(printable(status), terminal_width() - 3)));
   has_status_ = true;
 }
