@@ -4,9 +4,9 @@
 
 #include <catch2/catch.hpp>
 
+#include "common/shell.h"
 #include "common/temp_dir.h"
 #include "rook/support/files.h"
-#include "rook/support/process.h"
 
 namespace rook::git {
 namespace {
@@ -17,13 +17,6 @@ using Names = std::vector<std::string>;
 Names listed(const fs::path& folder) {
   const std::vector<fs::path> files = list_files(folder);
   return {files.begin(), files.end()};
-}
-
-void run(const fs::path& folder, const std::string& script) {
-  const CommandResult result =
-      run_command({script, folder, current_environment()}, std::chrono::seconds(60));
-  INFO(result.output);
-  REQUIRE(result.exit_code == 0);
 }
 
 void write_project(const fs::path& folder) {
@@ -48,7 +41,7 @@ TEST_CASE("ignore files hold where there is no repository") {
 TEST_CASE("ignore rules hold in every kind of repository") {
   const test::TempDir folder;
   write_project(folder.path());
-  run(folder.path(), GENERATE("git init -q", "git init -q --object-format=sha256",
+  test::shell(folder.path(), GENERATE("git init -q", "git init -q --object-format=sha256",
                               "git init -q && git config core.repositoryformatversion 1 && "
                               "git config extensions.worktreeConfig true",
                               // Only root can give a repository away.
@@ -63,13 +56,13 @@ TEST_CASE("a tracked file is not ignored, but its neighbours are") {
   write_file(folder / ".gitignore", "lib/\n");
   write_file(folder / "lib/orders.js", "x");
   write_file(folder / "lib/private.js", "x");
-  run(folder.path(), "git init -q && git add -f lib/orders.js");
+  test::shell(folder.path(), "git init -q && git add -f lib/orders.js");
   CHECK(listed(folder.path()) == Names{".gitignore", "lib/orders.js"});
 }
 
 TEST_CASE("a folder inside a larger repository follows that one's rules too") {
   const test::TempDir outer;
-  run(outer.path(), GENERATE("git init -q", "git init -q --object-format=sha256"));
+  test::shell(outer.path(), GENERATE("git init -q", "git init -q --object-format=sha256"));
   write_file(outer / ".gitignore", "*.bak\n");
   write_project(outer / "apps/shop");
   write_file(outer / "apps/shop/app.bak", "x");
@@ -78,7 +71,7 @@ TEST_CASE("a folder inside a larger repository follows that one's rules too") {
 
 TEST_CASE("a folder that an outer repository ignores follows its own rules") {
   const test::TempDir outer;
-  run(outer.path(), "git init -q");
+  test::shell(outer.path(), "git init -q");
   write_file(outer / ".gitignore", GENERATE("apps/", "shop", "*", "/apps/shop/**"));
   write_project(outer / "apps/shop");
   CHECK(listed(outer / "apps/shop") == project_files);
