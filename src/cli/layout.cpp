@@ -36,9 +36,9 @@ std::string wrap_line(std::string_view line, std::size_t indent, std::size_t wid
     const std::size_t end = std::min(line.find(' ', start), line.size());
     const std::string_view word = line.substr(start, end - start);
     const std::size_t size = width_of(word);
-    if (size > 0 && column > indent && column + start + size > width) {
-      // A long path or address is better at the margin than broken.
-      const std::size_t margin = indent + size > width ? 0 : indent;
+    // A long path or address is better at the margin than broken.
+    const std::size_t margin = indent + size > width ? 0 : indent;
+    if (size > 0 && column > margin && column + start + size > width) {
       wrapped += '\n' + std::string(margin, ' ');
       column = margin;
     } else {

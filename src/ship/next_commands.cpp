@@ -26,7 +26,7 @@ Preparation preparation_for(const git::Checkout& checkout, const git::FileChange
   const auto working = checkout.read_working(change.path);
   if (change.file == committed) return Preparation::none;
   if (!working || working == committed) {
-    if (!checkout.is_staged(change.path)) return Preparation::none;
+    if (!checkout.is_staged(change.path).value_or(false)) return Preparation::none;
     if (working) return Preparation::stash;
     return change.file && committed ? Preparation::stage : Preparation::none;
   }
@@ -41,7 +41,7 @@ std::string as_pathspec(const fs::path& path) {
 std::vector<std::string> evidence_to_stage(const git::Checkout& checkout,
                                            const git::Changes& evidence) {
   std::vector<std::string> paths;
-  bool folder_will_do = !checkout.is_staged(evidence_folder);
+  bool folder_will_do = !checkout.is_staged(evidence_folder).value_or(true);
   for (const auto& [path, file] : evidence) {
     if (file == checkout.read_at_head(path)) continue;
     const bool is_there = checkout.read_working(path).has_value();

@@ -100,7 +100,7 @@ def test_a_mistake_does_not_end_it(session):
         ("expl\tc\t", "explain cx_001 "),
         ("run --rul\t\t", "run --rule the-rule "),
         ("fix cx_001 --patch m\t", "fix cx_001 --patch my\\ fix.patch "),
-        ("rep\to\t\t", "report merge "),
+        ("help sta\t", "help status "),
     ],
 )
 def test_tab_completes(session, project, typed, completed):

@@ -161,3 +161,15 @@ def test_run_takes_the_name_of_a_private_repository(till, github, rook):
     [clone] = rook.home.glob("clones/*/till")
     assert (clone / "rook/counterexamples/cx_001.json").exists()
     assert TOKEN not in (clone / ".git/config").read_text()
+
+
+def test_run_takes_an_ssh_address(rook):
+    # In ssh's place: it runs the remote command, its last argument, on this machine.
+    write_script(rook.folder / "ssh", 'for last; do :; done; exec sh -c "$last"')
+    subprocess.run(["git", "init", "--quiet", "--bare", rook.folder / "empty.git"], check=True)
+    env = GIT_ENVIRONMENT | {"GIT_SSH_COMMAND": rook.folder / "ssh"}
+
+    result = rook("run", f"git@example.test:{rook.folder}/empty.git", env=env)
+
+    assert result.returncode == 2
+    assert "it is empty, or has no default branch" in result.stderr

@@ -62,8 +62,8 @@ class Project {
 
  private:
   std::string state() const {
-    return run(R"(git rev-parse HEAD; cat "$(git rev-parse --git-path HEAD)"
-                  cksum "$(git rev-parse --git-path index)"; find . -type f -exec cksum {} +)");
+    return run(R"sh(git rev-parse HEAD; cat "$(git rev-parse --git-path HEAD)"
+                  cksum "$(git rev-parse --git-path index)"; find . -type f -exec cksum {} +)sh");
   }
 
   test::TempDir outer_;
@@ -128,7 +128,7 @@ TEST_CASE("uncommitted work is found, whatever the index says") {
       {"echo x > run.log; echo y > ../other/file; touch app", {}},
       {"git config core.autocrlf true; rm app; git checkout -q app; touch app", {}},
       {"git config core.filemode false; chmod +x app", {}},
-      {"git sparse-checkout set --no-cone /shop/app", {}},
+      {"git -C .. sparse-checkout set --no-cone /shop/app", {}},
       {"chmod +x app; rm notes", {{"app", app}, {"notes", "x\n"}}},
       {"git update-index --assume-unchanged app; echo y > app", {{"app", app}}},
       {"git update-index --skip-worktree app; echo y > app", {{"app", app}}},

@@ -59,8 +59,8 @@ class Checkout {
   std::optional<File> read_working(const std::filesystem::path& path) const;
   // A working file's content with the line ends that `git add` would give it.
   std::string as_stored(const std::filesystem::path& path, std::string content) const;
-  // Whether the index differs from HEAD in this file or folder. In doubt it does.
-  bool is_staged(const std::filesystem::path& path) const;
+  // Whether the index differs from HEAD in this file or folder. Empty if it cannot be read.
+  std::optional<bool> is_staged(const std::filesystem::path& path) const;
   // How many of HEAD's commits the revision lacks; empty if the history here cannot tell.
   std::optional<std::size_t> commits_ahead_of(const std::string& revision) const;
 

@@ -130,7 +130,7 @@ std::optional<File> Checkout::read_working(const fs::path& path) const {
   return read_working_file(state_->repository.get(), state_->prefix / path, committed);
 }
 
-bool Checkout::is_staged(const fs::path& path) const {
+std::optional<bool> Checkout::is_staged(const fs::path& path) const {
   std::string wanted = state_->prefix / path;
   char* pattern = wanted.data();
   git_diff_options options;
@@ -140,7 +140,7 @@ bool Checkout::is_staged(const fs::path& path) const {
   Diff diff;
   const int status = git_diff_tree_to_index(diff.out(), state_->repository.get(),
                                             state_->root.get(), nullptr, &options);
-  return status < 0 || git_diff_num_deltas(diff.get()) > 0;
+  return status < 0 ? std::nullopt : std::optional(git_diff_num_deltas(diff.get()) > 0);
 }
 
 std::optional<std::size_t> Checkout::commits_ahead_of(const std::string& revision) const {
