@@ -1,5 +1,6 @@
 #include "layout.h"
 
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -27,13 +28,20 @@ std::size_t width_of(std::string_view text) {
   return count_characters(without_colour(text));
 }
 
+// A table's cell moves as one if there is room for it; other text goes word by word.
+std::size_t end_of_piece(std::string_view line, std::size_t start, std::size_t room) {
+  const std::size_t cell_end = std::min(line.find("  ", start), line.size());
+  if (start >= gap && width_of(line.substr(start, cell_end - start)) <= room) return cell_end;
+  return std::min(line.find(' ', start), line.size());
+}
+
 // Words start at `indent` on every line but the first.
 std::string wrap_line(std::string_view line, std::size_t indent, std::size_t width) {
   std::string wrapped;
   std::size_t column = 0;
   while (!line.empty()) {
     const std::size_t start = std::min(line.find_first_not_of(' '), line.size());
-    const std::size_t end = std::min(line.find(' ', start), line.size());
+    const std::size_t end = end_of_piece(line, start, width - std::min(indent, width));
     const std::string_view word = line.substr(start, end - start);
     const std::size_t size = width_of(word);
     // A long path or address is better at the margin than broken.
@@ -54,8 +62,8 @@ std::string wrap_line(std::string_view line, std::size_t indent, std::size_t wid
 
 bool is_for_copying(std::string_view text) {
   const std::string_view first_word = text.substr(0, text.find(' '));
-  const bool is_command = first_word == "git" || first_word == "patch" || first_word == "rook" ||
-                          first_word.ends_with("/rook");
+  const bool is_command = first_word == "git" || text.starts_with("patch -") ||
+                          first_word == "rook" || first_word.ends_with("/rook");
   const bool is_json = text.starts_with("{\"") || (text.starts_with('[') && text.ends_with(']')) ||
                        (text.starts_with('"') && text.ends_with('"'));
   return (is_command && !text.ends_with('.')) || is_json;
@@ -77,6 +85,13 @@ std::string fit_line(std::string_view line, std::size_t width) {
   const std::size_t margin = plain.find_first_not_of(' ');
   if (count_characters(plain) <= width || margin == npos || is_for_copying(plain.substr(margin))) {
     return std::string(line);
+  }
+  // A command after a label gets a line of its own.
+  const std::size_t label_end = line.rfind(":  ");
+  const std::size_t rest = label_end == npos ? npos : line.find_first_not_of(' ', label_end + 1);
+  if (rest != npos && is_for_copying(without_colour(line.substr(rest)))) {
+    return fmt::format("{}\n{:{}}{}", line.substr(0, label_end + 1), "", margin + gap,
+                       line.substr(rest));
   }
   return wrap_line(line, hanging_indent(plain, margin, width), width);
 }

@@ -96,7 +96,8 @@ void Terminal::set_status(const std::string& status) {
   static constexpr std::array frames{"⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"};
   if (!is_live_) return;
   // A line that wraps could not be redrawn.
-  write(stdout, fmt::format("{}{} {}", clear_line, style_(Tone::accent, frames[frame_++ % frames.size()]),
+  write(stdout,
+        fmt::format("{}{} {}", clear_line, style_(Tone::accent, frames[frame_++ % frames.size()]),
                     shorten(printable(status), terminal_width() - 3)));
   has_status_ = true;
 }

@@ -52,9 +52,9 @@ def session(project):
         yield opened
 
 
-def too_wide(text):
+def too_wide(text, width=80):
     """Commands stay on one line, to be copied."""
-    lines = [line for line in text.splitlines() if len(line) > 80]
+    lines = [line for line in text.splitlines() if len(line) > width]
     return [line for line in lines if not re.search(r"^ *(\S*rook|git)\b|^ *\S+$", line)]
 
 
@@ -167,3 +167,13 @@ def test_a_fix_shows_its_diff_and_asks_before_it_pushes(till):
     assert "is verified" in shown
     assert not too_wide(shown)
     assert till.fix_branches()
+
+
+def test_a_narrow_terminal_breaks_neither_cells_nor_commands(session, project):
+    termios.tcsetwinsize(session.screen.descriptor, (24, 60))
+    project.launch("overdraft")
+    project.arguments()
+    shown = session.enter("run --sandbox none --sequences 50 --seed 1")
+    assert "→ account1" in shown
+    assert re.search(r"rook fix cx_\d+ --patch FILE.* --sandbox none\n", shown)
+    assert not too_wide(shown, 60)

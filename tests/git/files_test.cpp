@@ -42,10 +42,10 @@ TEST_CASE("ignore rules hold in every kind of repository") {
   const test::TempDir folder;
   write_project(folder.path());
   test::shell(folder.path(), GENERATE("git init -q", "git init -q --object-format=sha256",
-                              "git init -q && git config core.repositoryformatversion 1 && "
-                              "git config extensions.worktreeConfig true",
-                              // Only root can give a repository away.
-                              "git init -q && { [ $(id -u) != 0 ] || chown -R 54321 .; }"));
+                                      "git init -q && git config core.repositoryformatversion 1 && "
+                                      "git config extensions.worktreeConfig true",
+                                      // Only root can give a repository away.
+                                      "git init -q && { [ $(id -u) != 0 ] || chown -R 54321 .; }"));
   write_file(folder / ".git/info/exclude", "notes.txt\n");
   write_file(folder / "notes.txt", "x");
   CHECK(listed(folder.path()) == project_files);

@@ -95,8 +95,9 @@ TEST_CASE("any checkout gets one commit, and commands that merge it") {
 }
 
 TEST_CASE("the user's own work stays out of the commit, and outlasts the merge") {
-  const Project project("echo 6 >> app; echo staged > notes; mkdir rook; echo x > rook/mine; "
-                        "git add notes rook/mine");
+  const Project project(
+      "echo 6 >> app; echo staged > notes; mkdir rook; echo x > rook/mine; "
+      "git add notes rook/mine");
   const Shipment shipment = project.ship();
   CHECK(project.run("git show rook/fix-x:shop/app rook/fix-x:shop/notes") ==
         std::string(fixed_app) + "x\n");
@@ -179,17 +180,20 @@ TEST_CASE("a location is remote only if it is no path here") {
 TEST_CASE("a second fetch brings new commits, and keeps the first run's work") {
   const test::TempDir outer;
   const std::string url = "file://" + (outer / "shop").string();
-  shell(outer.path(), "git init -q -b trunk shop; cd shop; echo 1 > app; git add -A; git commit -qm 1");
+  shell(outer.path(),
+        "git init -q -b trunk shop; cd shop; echo 1 > app; git add -A; git commit -qm 1");
   const fs::path clone = fetch(url, outer / "home");
   CHECK(clone.filename() == "shop");
 
-  shell(clone, "git commit -q --allow-empty -m mine; mkdir rook; echo shipped > rook/model; "
-               "echo more > rook/manifest; echo x > rook/finding");
+  shell(clone,
+        "git commit -q --allow-empty -m mine; mkdir rook; echo shipped > rook/model; "
+        "echo more > rook/manifest; echo x > rook/finding");
   const Shipment shipment =
       commit_fix(*git::Checkout::open(clone),
                  {"rook/fix-x", "Fix it", {}, {{"rook/model", git::File{"shipped\n"}}}});
-  shell(outer / "shop", "mkdir rook; echo edited > rook/model; echo less > rook/manifest; "
-                        "echo 2 > app; git add -A; git commit -qm 2");
+  shell(outer / "shop",
+        "mkdir rook; echo edited > rook/model; echo less > rook/manifest; "
+        "echo 2 > app; git add -A; git commit -qm 2");
 
   CHECK(fetch(url + "/", outer / "home") == clone);
   CHECK(shell(clone, "cat app rook/model rook/manifest rook/finding") == "2\nedited\nmore\nx\n");

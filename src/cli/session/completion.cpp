@@ -73,7 +73,8 @@ class Line {
     if (positional != nullptr && !partial.starts_with('-')) return values(*positional, partial);
     Words names;
     for (const Option& option : command_.options) {
-      if (!option.is_positional() && option.use != Option::Use::hidden) names.push_back(option.name);
+      if (!option.is_positional() && option.use != Option::Use::hidden)
+        names.push_back(option.name);
     }
     return names;
   }

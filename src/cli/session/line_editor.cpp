@@ -58,7 +58,8 @@ LineEditor::LineEditor(std::string prompt, const std::filesystem::path& history_
   const LocaleInUse locale(utf8_);
   history_ = std::make_unique<LineHistory>(history_file);
   editor_ = el_init("rook", stdin, stdout, stderr);
-  if (editor_ == nullptr) throw Error("cannot use this terminal", "`rook --help` lists the commands.");
+  if (editor_ == nullptr)
+    throw Error("cannot use this terminal", "`rook --help` lists the commands.");
   el_set(editor_, EL_CLIENTDATA, this);
   el_set(editor_, EL_PROMPT, on_prompt);
   el_set(editor_, EL_GETCFN, on_read);

@@ -31,8 +31,9 @@ std::string render_app(const model::Model& model, const report::Style& style) {
   for (const model::Role& role : model.roles)
     roles.push_back(role.name);
   const std::string actions = counted(model.actions.size(), "action");
-  return heading(style, "App",
-                 roles.empty() ? actions : fmt::format("{}, as {}", actions, fmt::join(roles, ", ")));
+  return heading(
+      style, "App",
+      roles.empty() ? actions : fmt::format("{}, as {}", actions, fmt::join(roles, ", ")));
 }
 
 std::string render_rules(const model::Model& model, const report::Style& style) {
@@ -40,9 +41,9 @@ std::string render_rules(const model::Model& model, const report::Style& style) 
   for (const model::Rule& rule : model.rules) {
     if (rule.status == model::RuleStatus::rejected) continue;
     const bool is_proposed = rule.status == model::RuleStatus::proposed;
-    rows.push_back({style(Tone::accent, rule.id),
-                    (is_proposed ? style(Tone::warning, "(proposed) ") : "") +
-                        style(Tone::plain, rule.text)});
+    rows.push_back(
+        {style(Tone::accent, rule.id),
+         (is_proposed ? style(Tone::warning, "(proposed) ") : "") + style(Tone::plain, rule.text)});
   }
   Words counts;
   for (const auto status :

@@ -80,7 +80,9 @@ class Session {
   }
 
   void dispatch(Words words) {
-    const auto is_help_flag = [](const std::string& word) { return word == "--help" || word == "-h"; };
+    const auto is_help_flag = [](const std::string& word) {
+      return word == "--help" || word == "-h";
+    };
     if (words.empty() || std::ranges::any_of(words, is_help_flag)) {
       std::erase_if(words, is_help_flag);
       show_help(words);
