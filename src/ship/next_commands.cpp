@@ -14,6 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* evidence_folder = "rook";
+constexpr std::size_t short_id_digits = 7;
 
 enum class Preparation : std::uint8_t {
   none,
@@ -79,16 +80,19 @@ void add_next_commands(const git::Checkout& checkout, const Delivery& delivery,
   }
 
   const std::string branch = shell_word(shipment.branch);
-  const auto add = [&, git = git_in(checkout.folder())](const std::string& words) {
+  const std::string git = git_in(checkout.folder());
+  // If there turns out to be nothing to stash, an older stash of the user's must not be popped.
+  const std::string stash = "before-" + shipment.commit.substr(0, short_id_digits);
+  const auto add = [&](const std::string& words) {
     shipment.next_commands.push_back(fmt::format("{} {}", git, words));
   };
   add("show " + branch);
-  if (!stashed.empty()) add(fmt::format("stash push -- {}", fmt::join(stashed, " ")));
+  if (!stashed.empty()) add(fmt::format("stash push -m {} -- {}", stash, fmt::join(stashed, " ")));
   if (!staged.empty()) {
     add(fmt::format("restore --staged --source={} -- {}", branch, fmt::join(staged, " ")));
   }
   add("merge --ff-only " + branch);
-  if (!stashed.empty()) add("stash pop");
+  if (!stashed.empty()) add(fmt::format("stash list -1 | grep -q {} && {} stash pop", stash, git));
 }
 
 }  // namespace rook::ship

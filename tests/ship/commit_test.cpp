@@ -107,6 +107,16 @@ TEST_CASE("the user's own work stays out of the commit, and outlasts the merge")
   CHECK(project.run("git diff --cached --name-only") == "shop/notes\nshop/rook/mine\n");
 }
 
+TEST_CASE("an older stash is never popped") {
+  const Project project("echo old > notes; git stash -q; echo 6 >> app");
+  const Shipment shipment = project.ship();
+  project.run("git checkout -q app");
+  for (const std::string& command : shipment.next_commands)
+    shell(fs::current_path(), command + " || true");
+  CHECK(project.run("git rev-parse HEAD") == shipment.commit + '\n');
+  CHECK(project.run("cat notes; git show stash:shop/notes") == "x\nold\n");
+}
+
 TEST_CASE("a branch is used again for the same fix, and left alone for another") {
   const Project project;
   const Shipment first = project.ship();
@@ -128,6 +138,9 @@ TEST_CASE("uncommitted work is found, whatever the index says") {
   const auto [prepare, expected] = GENERATE_COPY(table<std::string, Files>({
       {"echo x > run.log; echo y > ../other/file; touch app", {}},
       {"git config core.autocrlf true; rm app; git checkout -q app; touch app", {}},
+      {"echo 'app filter=x' > ../.gitattributes; git config filter.x.smudge 'sed s/$/x/'; "
+       "rm app; git checkout -q app; touch app",
+       {}},
       {"git config core.filemode false; chmod +x app", {}},
       {"git -C .. sparse-checkout set --no-cone /shop/app", {}},
       {"chmod +x app; rm notes", {{"app", app}, {"notes", "x\n"}}},

@@ -133,6 +133,19 @@ class Comparison {
            is_at(entry->ctime, status.st_ctim);
   }
 
+  // Under Git LFS or git-crypt the commit holds a pointer or ciphertext. Only the filter's program
+  // could compare the two, and it may not run, so the size that the index noted must do.
+  bool seems_checked_out_by_filter(const git_oid& id, const fs::path& path,
+                                   const struct stat& status) const {
+    const git_index_entry* entry = indexed(path);
+    const char* filter = nullptr;
+    return entry != nullptr && git_oid_equal(&entry->id, &id) != 0 &&
+           entry->file_size == status.st_size &&
+           static_cast<std::size_t>(status.st_size) != read_blob(repository_, id).size() &&
+           git_attr_get(&filter, repository_, 0, path.c_str(), "filter") == 0 &&
+           git_attr_value(filter) == GIT_ATTR_VALUE_STRING;
+  }
+
   bool is_unchanged(const git_tree_entry* entry, const fs::path& path,
                     const struct stat& status) const {
     const git_oid& id = *git_tree_entry_id(entry);
@@ -143,7 +156,7 @@ class Comparison {
       const bool is_same = S_ISREG(status.st_mode) &&
                            git_odb_hashfile(&actual, (top_ / path).c_str(), GIT_OBJECT_BLOB) == 0 &&
                            git_oid_equal(&actual, &id) != 0;
-      if (is_same) return true;
+      if (is_same || seems_checked_out_by_filter(id, path, status)) return true;
     }
     return read_working_file(repository_, path, kind) == File{read_blob(repository_, id), kind};
   }

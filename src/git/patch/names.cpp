@@ -72,7 +72,7 @@ class Resolver {
     if (file.old_name.empty() || file.new_name.empty()) {
       return name.starts_with("a/") || name.starts_with("b/") ? without_first_folder(name) : name;
     }
-    const std::string shared = shared_end(file.old_name, file.new_name);
+    std::string shared = shared_end(file.old_name, file.new_name);
     if (!shared.empty()) return shared;
     return file.old_name.starts_with("a/") ? without_first_folder(file.old_name) : file.old_name;
   }
