@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "rook/report/job_log.h"
+#include "rook/support/files.h"
 #include "rook/support/text.h"
 
 namespace rook::cli {
@@ -46,6 +47,10 @@ void publish(const report::Report& report, const std::filesystem::path& folder,
   add_step_summary(report);
   try {
     report::write_folder(report, folder);
+    // So that `git add rook` takes the findings, and not these.
+    if (folder.filename() == "reports" && folder.parent_path().filename() == "rook") {
+      write_new_file(folder / ".gitignore", "*\n");
+    }
     terminal.say(
         fmt::format("Report: {} (beside it: report.html, summary.md, junit.xml, report.sarif)\n",
                     printable((folder / "report.json").lexically_normal().string())));

@@ -1,13 +1,16 @@
 #include "ship_step.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
 
 #include "fix_text.h"
+#include "rook/evidence/store.h"
 #include "rook/support/files.h"
 #include "rook/support/hash.h"
+#include "rook/support/private_folder.h"
 #include "rook/support/shell_word.h"
 
 namespace rook::pipeline {
@@ -25,6 +28,16 @@ std::string branch_for(const model::Rule& rule) {
   std::ranges::replace_if(
       name, [](unsigned char symbol) { return std::isalnum(symbol) == 0 && symbol != '_'; }, '-');
   return "rook/fix-" + name;
+}
+
+std::vector<std::string> uncommitted_findings(const repair::Source& source,
+                                              const std::string& but) {
+  std::vector<std::string> ids;
+  for (const fs::path& file : evidence::Store(source.folder()).files()) {
+    const bool is_committed = source.read("rook/counterexamples" / file.filename()).has_value();
+    if (!is_committed && file.stem() != but) ids.push_back(file.stem());
+  }
+  return ids;
 }
 
 }  // namespace
@@ -62,6 +75,7 @@ void ShipStep::keep_patch(Fix& fix, const Cargo& cargo) const {
           ? app::rook_home() / "patches" /
                 fmt::format("{}-{:08x}.patch", fix.cx_id, hash_of(text) >> 32)
           : source_.folder() / "rook/reports" / fmt::format("fix-{}.patch", fix.cx_id);
+  if (source_.checkout() != nullptr) make_private_folder(file.parent_path());
   write_file(file, text);
   fix.patch_file = file.lexically_normal();
 }
@@ -95,19 +109,29 @@ void ShipStep::commit(Fix& fix, const Cargo& cargo) {
     return;
   }
   const bool needs_approval = !cargo.is_users_own && face_.user != nullptr;
-  if (needs_approval && !confirms(Kind::fix, fix, "Commit this fix on a new branch?", true)) return;
+  const std::string ship_later =
+      fmt::format("rook fix {} --repo {} --patch {}", fix.cx_id, folder, patch_file);
+  if (needs_approval && !confirms(Kind::fix, fix, "Commit this fix on a new branch?", true)) {
+    fix.shipment = {.notices = {"Nothing is committed."}, .next_commands = {ship_later}};
+    return;
+  }
 
   const evidence::Counterexample& counterexample = cargo.bundle.counterexample;
   fix.shipment = ship::commit_fix(*checkout, {.branch = branch_for(counterexample.rule),
                                               .message = write_commit_message(fix, cargo.bundle),
                                               .fix = cargo.patch,
                                               .evidence = cargo.bundle.files});
+  if (const auto others = uncommitted_findings(source_, fix.cx_id); !others.empty()) {
+    fix.shipment->notices.push_back(
+        fmt::format("Not in this commit: {}. Your manifest.json binds more than the branch's, so "
+                    "commit it only together with the rest of rook/.",
+                    fmt::join(others, ", ")));
+  }
   if (!cargo.has_sibling) return;
   fix.shipment->notices.emplace_back(
       "This branch and the one above both add to the manifest. Once that is merged, make this one "
       "again on top of it.");
-  fix.shipment->next_commands = {
-      fmt::format("rook fix {} --repo {} --patch {}", fix.cx_id, folder, patch_file)};
+  fix.shipment->next_commands = {ship_later};
 }
 
 void ShipStep::offer_pull_request(Fix& fix, const Cargo& cargo) {
@@ -115,7 +139,8 @@ void ShipStep::offer_pull_request(Fix& fix, const Cargo& cargo) {
   const bool has_branch = fix.shipment && !fix.shipment->branch.empty();
   const auto repository = has_branch ? ship::github_name(*source_.checkout()) : std::nullopt;
   if (!repository) {
-    if (!is_asked_for || !fix.shipment) return;
+    const bool was_declined = source_.checkout() != nullptr && !has_branch;
+    if (!is_asked_for || was_declined) return;
     throw Error("no pull request is opened, since the project has no remote on GitHub",
                 "Add one with `git remote add origin URL`, or leave out --pr.");
   }

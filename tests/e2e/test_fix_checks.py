@@ -120,11 +120,14 @@ def test_a_patch_may_not_touch_what_judges_it(till, file, old, words):
 
 def test_a_rule_that_was_broken_before_is_named_as_open(till):
     till.edit("rook/rook.yaml", "status: proposed", "status: approved")
+    till.command("run", "--ci", "--rule", "tips-not-negative", "--seed", 1, expect=1)
+    assert "rook/reports" not in till.git("status", "--short", "--untracked-files=all")
 
     output, fix = till.fix("--patch", till.write_patch(GOOD), expect=0)
 
     assert fix["open_rules"] == ["tips-not-negative"]
     assert "tips-not-negative (broken before" in output
+    assert "Not in this commit: cx_002" in output
     assert "tips-not-negative" in till.git("log", "-1", "--format=%B", *till.fix_branches())
 
 
@@ -138,6 +141,7 @@ def test_without_the_projects_tests_it_ships_only_with_consent(till):
     assert till.fix_branches() == []
     [kept] = (till.rook.home / "patches").iterdir()
     assert str(kept) in output
+    assert kept.parent.stat().st_mode & 0o077 == 0
 
     till.fix("--patch", kept, "--allow-untested", expect=0)
     assert "COULD NOT RUN" in till.git("log", "-1", "--format=%B", *till.fix_branches())
@@ -190,6 +194,15 @@ def test_a_bug_that_head_does_not_have_cannot_be_fixed(till):
 
     assert fix["verdict"] == "could_not_tell"
     assert "commit that first" in output
+
+
+def test_an_app_that_starts_only_with_uncommitted_work_says_so(till):
+    till.git("rm", "--quiet", "--cached", "server.py")
+    till.git("commit", "--quiet", "--message", "Forget a file")
+
+    output, _ = till.fix("--patch", till.write_patch(GOOD), expect=2)
+
+    assert "on HEAD, without your uncommitted work" in output
 
 
 def test_a_patch_that_does_not_apply_is_bad_input(till):

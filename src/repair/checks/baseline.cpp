@@ -67,6 +67,13 @@ auto Baseline::with_app(const Work& work) {
 }
 
 Reproduction Baseline::reproduce(const Counterexample& counterexample) {
+  try {
+    rig_.app();
+  } catch (const Error& error) {
+    if (!workshop_.source.has_uncommitted_work()) throw;
+    throw Error(fmt::format("on HEAD, without your uncommitted work, {}", error.what()),
+                error.hint() + "\nIf the app needs any of that work, commit it first.");
+  }
   return with_app([&](engine::Target& target) {
     engine::Context& context = workshop_.context;
     const auto replay =
