@@ -5,25 +5,12 @@
 #include "rook/engine/trace.h"
 #include "rook/evidence/witness.h"
 #include "rook/value/json.h"
+#include "rook/value/make.h"
 
 namespace rook::evidence {
 namespace {
 
 using StepKind = model::Step::Kind;
-
-template <typename T>
-Value or_null(const std::optional<T>& value) {
-  return value ? Value(*value) : Value();
-}
-
-template <typename Items, typename Convert>
-Value list_of(const Items& items, Convert convert) {
-  Value::List list;
-  for (const auto& item : items) {
-    list.push_back(convert(item));
-  }
-  return list;
-}
 
 Value call_value(const model::Call& call) {
   Value::Map fields{{"action", call.action},

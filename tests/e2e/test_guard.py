@@ -152,3 +152,13 @@ def test_a_fix_branch_is_listed_and_passes_the_guard(buggy):
     clone = buggy.rook.folder / "clone"
     buggy.git("clone", "--quiet", "--branch", branch, ".", str(clone))
     guard(Till(buggy.rook, clone), expect=0)
+
+
+def test_the_guard_takes_an_app_that_is_running(rook, project):
+    project.serve()
+    assert "nothing to verify" in project.command("verify", "--ci", expect=0)
+    project.save_overdraft()
+    project.command("verify", "--ci", expect=2)
+    assert rook("accept", cwd=project.folder).returncode == 0
+    output = project.command("verify", "--ci", "--allow-unsafe-artifacts", expect=0)
+    assert "test_cx_001.py passed" in output
