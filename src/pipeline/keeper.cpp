@@ -91,7 +91,13 @@ void keep_finding(Project& project, Finding& finding, const Listener& listener) 
     project.site().add_to_workspace("rook/counterexamples" / file.filename());
     evidence::Counterexample stored = evidence::load_counterexample(file, &project.model());
     stored.id = file.stem().string();
-    return make_test(project.model(), project.repo(), stored);
+    regression::Test test = make_test(project.model(), project.repo(), stored);
+    const auto helper = read_regression(project.repo(), test.helper.name);
+    if (finding.is_new && helper && bind_file(*helper) != bind_file(test.helper)) {
+      listener(Notice{fmt::format(
+          "the new test needs rook's own {0}; the old one is kept as {0}.orig", helper->name)});
+    }
+    return test;
   };
   try {
     try_on_unfixed_app(project, save_finding(project.repo(), finding, make), finding);

@@ -92,6 +92,9 @@ VerifyOutcome verify(const ProjectOptions& project, const VerifyOptions& options
     search->start_from(stored.steps);
   }
 
+  for (const std::string& flaw : look_up_finding(project.repo, file.string()).flaws) {
+    listener(Notice{flaw + ", so `rook verify --ci` will fail"});
+  }
   const evidence::Replay replay = replayer.replay(stored, options.replay);
   VerifyOutcome outcome{.replayed = weigh(replay, project.repo, file, listener)};
   if (outcome.replayed == ExitCode::held && options.runs_tests) {

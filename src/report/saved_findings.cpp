@@ -75,7 +75,7 @@ std::string render_listing(const std::vector<SavedFinding>& findings, const Styl
          {stored ? std::string(to_string(finding.label())) : ""},
          state_cell(finding)});
   }
-  return render_table(rows, style);
+  return render_table(rows, style) + "\n`rook verify --ci` tells which of them are still broken.\n";
 }
 
 std::string render_card(const SavedFinding& finding, const Style& style) {
@@ -107,8 +107,13 @@ std::string render_guard_verdict(const pipeline::RunOutcome& outcome, const Styl
   if (held == 0) return "There is nothing to verify: every saved finding is marked as expected.\n";
   const std::string rest =
       held < all ? fmt::format(" {} more expected, and not replayed.", all - held) : "";
-  return style(Tone::good, fmt::format("✓ {} intact and held.", counted(held, "regression"))) +
-         rest + "\n";
+  std::string text =
+      style(Tone::good, fmt::format("✓ {} intact and held.", counted(held, "regression"))) + rest +
+      "\n";
+  for (const std::string& notice : outcome.notices) {
+    text += render_paragraph(notice, Tone::warning, style);
+  }
+  return text;
 }
 
 }  // namespace rook::report

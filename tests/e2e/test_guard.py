@@ -145,7 +145,17 @@ def test_accept_adopts_a_file_and_mends_a_conflict(buggy):
     assert buggy.command("list", expect=0).count("guarded") == 2
 
 
-def test_a_fix_branch_is_listed_and_passes_the_guard(buggy):
+def test_deleting_all_that_was_committed_fails_the_guard(buggy):
+    buggy.commit("rook")
+    shutil.rmtree(buggy.folder / "rook/regressions")
+    shutil.rmtree(buggy.folder / "rook/counterexamples")
+    assert "manifest.json is missing" in guard(buggy, expect=2)
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_fix_branch_is_listed_and_passes_the_guard(buggy, is_committed):
+    if is_committed:
+        buggy.commit("rook")
     buggy.fix("--patch", buggy.write_patch(("orders.py", BUG, CURE)), expect=0)
     [branch] = buggy.fix_branches()
     assert f"fix ready: {branch}" in buggy.command("list", expect=0)

@@ -85,3 +85,8 @@ def test_a_module_that_cannot_be_imported_is_an_error(repo, command):
     (repo / "broken.py").write_text("import not_installed\n")
     assert "No module named 'not_installed'" in command("scan", "broken.py", expect=2)
     assert "there is no module" in command("scan", "absent.py", expect=2)
+
+
+def test_a_function_that_never_returns_gets_a_note(repo, command):
+    (repo / "strict.py").write_text('def check(n: int):\n    "ValueError"\n    raise ValueError\n')
+    assert "raised in every call" in command("scan", "strict.py", "--sequences", 5, expect=0)

@@ -63,6 +63,8 @@ class Checkout {
   std::optional<bool> is_staged(const std::filesystem::path& path) const;
   // How many of HEAD's commits the revision lacks; empty if the history here cannot tell.
   std::optional<std::size_t> commits_ahead_of(const std::string& revision) const;
+  // Whether HEAD is that commit or comes from it.
+  bool has_merged(const std::string& revision) const;
 
   // These add objects or a branch to the repository, and refuse another owner's as git does.
   // Stores HEAD's tree with the changes, and gives its id.

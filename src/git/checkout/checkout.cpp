@@ -155,6 +155,15 @@ std::optional<std::size_t> Checkout::commits_ahead_of(const std::string& revisio
   return status < 0 ? std::nullopt : std::optional(ahead);
 }
 
+bool Checkout::has_merged(const std::string& revision) const {
+  const Commit other = find_revision(state_->repository.get(), revision);
+  if (!other) return false;
+  const git_oid* head = git_commit_id(state_->head.get());
+  const git_oid* merged = git_commit_id(other.get());
+  return git_oid_equal(head, merged) != 0 ||
+         git_graph_descendant_of(state_->repository.get(), head, merged) == 1;
+}
+
 std::vector<std::string> Checkout::branches(std::string_view start) const {
   Owned<git_reference_iterator, git_reference_iterator_free> references;
   check(git_reference_iterator_new(references.out(), state_->repository.get()), "list branches");

@@ -2,7 +2,7 @@
 
 POST /describe    a seed -> the functions, each with its params as a model has them
 POST /call/NAME   the arguments -> what was raised
-POST /slow/NAME   -> the first call that did not end in time
+POST /notes/NAME  -> the first call that did not end in time, and whether any returned
 POST /test/NAME   an id and the arguments -> a regression test
 """
 
@@ -30,6 +30,7 @@ class Routes:
     def __init__(self, module: ScannedModule) -> None:
         self.module = module
         self.slow_calls: dict[str, list[str]] = {name: [] for name in module.functions}
+        self.returned: set[str] = set()
 
     def answer(self, path: str, question: Any) -> Reply:
         if path == "/describe":
@@ -38,8 +39,9 @@ class Routes:
         if name not in self.module.functions:
             raise LookupError(f"{self.module.name} has no public function {name}")
         function = self.module.functions[name]
-        if route == "slow":
-            return HTTPStatus.OK, next(iter(self.slow_calls[name]), None)
+        if route == "notes":
+            slow_call = next(iter(self.slow_calls[name]), None)
+            return HTTPStatus.OK, {"slow_call": slow_call, "has_returned": name in self.returned}
         if route == "test":
             test = write_test(self.module, function, question["id"], question["arguments"])
             return HTTPStatus.OK, test
@@ -51,6 +53,8 @@ class Routes:
         slow = self.slow_calls[function.name]
         if code not in slow and len(slow) < MOST_HANGS:
             outcome = call_apart(function, call, PATIENCE_AFTER_A_HANG_S if slow else PATIENCE_S)
+            if outcome == {"raised": None}:
+                self.returned.add(function.name)
             if outcome is not None:
                 status = HTTPStatus.UNPROCESSABLE_ENTITY if "refused" in outcome else HTTPStatus.OK
                 return status, {**outcome, "call": code}

@@ -19,7 +19,8 @@ bool binds(const std::optional<git::File>& manifest, const std::string& witness_
   return manifest && manifest->content.find(witness_hash) != std::string::npos;
 }
 
-// A fix's commit binds its finding, so a branch that binds what HEAD does not is waiting.
+// A fix's commit binds its finding. One that HEAD binds too is on every later branch, so there
+// only the branch's name tells whose fix it is.
 std::string find_fix(const fs::path& repo, const evidence::Binding& bound) {
   try {
     const auto checkout = git::Checkout::open(repo);
@@ -28,8 +29,11 @@ std::string find_fix(const fs::path& repo, const evidence::Binding& bound) {
       std::error_code ignored;
       return fs::exists(patch, ignored) ? patch.lexically_normal().string() : "";
     }
-    if (binds(checkout->read_at_head(evidence::manifest_path), bound.witness_hash)) return "";
-    for (const std::string& branch : checkout->branches("rook/fix-")) {
+    const bool is_committed =
+        binds(checkout->read_at_head(evidence::manifest_path), bound.witness_hash);
+    const std::string start = "rook/fix-" + (is_committed ? bound.rule_id : "");
+    for (const std::string& branch : checkout->branches(start)) {
+      if (checkout->has_merged("refs/heads/" + branch)) continue;
       const auto manifest = checkout->read_at("refs/heads/" + branch, evidence::manifest_path);
       if (binds(manifest, bound.witness_hash)) return branch;
     }

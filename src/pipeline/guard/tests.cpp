@@ -58,6 +58,8 @@ void save_helper(const fs::path& repo, const regression::File& helper, evidence:
   // One that the project's formatter has been over is left as it is.
   const auto saved = read_regression(repo, helper.name);
   if (!saved || bind_file(*saved) != binding.helper) {
+    // It may hold the user's own work.
+    if (saved) write_file(regression_file(repo, helper.name + ".orig"), saved->content);
     write_file(regression_file(repo, helper.name), helper.content);
   }
   manifest.rebind_helper(*binding.helper);

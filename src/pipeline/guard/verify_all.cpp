@@ -6,6 +6,7 @@
 #include "model_file.h"
 #include "replayer.h"
 #include "rook/evidence/store.h"
+#include "rook/git/checkout.h"
 #include "rook/pipeline/guard.h"
 
 namespace rook::pipeline {
@@ -13,6 +14,16 @@ namespace {
 
 namespace fs = std::filesystem;
 using Status = RuleOutcome::Status;
+
+bool has_committed_manifest(const fs::path& repo) {
+  try {
+    const auto checkout = git::Checkout::open(repo);
+    return checkout && checkout->read_at_head(evidence::manifest_path);
+  } catch (const Error&) {
+    // The guard does not need git.
+    return false;
+  }
+}
 
 class Audit {
  public:
@@ -47,8 +58,8 @@ class Audit {
       outcome_.problems.push_back({error.what(), error.hint()});
       return;
     }
-    if (has_manifest_ || (known_ids(repo_, manifest_).empty() && saved_tests(repo_).empty()))
-      return;
+    const bool has_files = !known_ids(repo_, manifest_).empty() || !saved_tests(repo_).empty();
+    if (has_manifest_ || (!has_files && !has_committed_manifest(repo_))) return;
     outcome_.problems.push_back(
         {fmt::format("{} is missing", file.path().string()),
          "Restore it, or bind the findings as they are with `rook accept`."});
@@ -103,6 +114,10 @@ class Audit {
     if (stored.scanned_module.empty()) {
       const model::Rule* today = replayer_.project().model().find_rule(rule.id);
       if (today != nullptr) rule.position = today->position;
+      if (!stored.model_hash.empty() && stored.model_hash != replayer_.project().model().hash) {
+        outcome_.notices.push_back(fmt::format(
+            "The model has changed since {} was saved, so its requests may have too.", id));
+      }
     }
     const evidence::Replay replay = replayer_.replay(stored, options_.replay);
     rule.checks = static_cast<std::size_t>(replay.times_run);

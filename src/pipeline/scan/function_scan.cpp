@@ -126,8 +126,16 @@ void FunctionScan::keep(Finding& finding) {
 
 void FunctionScan::conclude() {
   RunOutcome& outcome = setting_.outcome;
-  if (calls_.failed > 0 && !interrupted()) {
-    const Value call = setting_.adapter.ask("/slow/" + name_, {});
+  const bool can_ask = !interrupted() && !is_in_doubt_;
+  const Value notes = can_ask ? setting_.adapter.ask("/notes/" + name_, {}) : Value();
+  if (can_ask && !known_.empty() && *notes.find("has_returned") == Value(false)) {
+    outcome.notices.push_back(fmt::format(
+        "{} raised in every call, so what comes after its checks may not have been reached",
+        name_));
+    setting_.listener(Notice{outcome.notices.back()});
+  }
+  if (can_ask && calls_.failed > 0) {
+    const Value& call = *notes.find("slow_call");
     outcome.problems.push_back(
         {fmt::format("{} did not return in time", call.is_text() ? call.as_text() : name_),
          "It hangs or is very slow, so the function is not fully scanned. Mend it, or name the "
