@@ -12,6 +12,7 @@
 #include "rook/support/hash.h"
 #include "rook/support/private_folder.h"
 #include "rook/support/shell_word.h"
+#include "rook/support/text.h"
 
 namespace rook::pipeline {
 namespace {
@@ -144,13 +145,17 @@ void ShipStep::offer_pull_request(Fix& fix, const Cargo& cargo) {
     throw Error("no pull request is opened, since the project has no remote on GitHub",
                 "Add one with `git remote add origin URL`, or leave out --pr.");
   }
-  const std::string question =
-      fmt::format("Push {} to {}, and open a pull request?", fix.shipment->branch, *repository);
+  const git::Checkout& checkout = *source_.checkout();
+  const auto unpushed =
+      checkout.commits_ahead_of("refs/remotes/origin/" + checkout.current_branch()).value_or(0);
+  const std::string question = fmt::format(
+      "Push {}{} to {}, and open a pull request?", fix.shipment->branch,
+      unpushed > 0 ? fmt::format(", with your {},", counted(unpushed, "unpushed commit")) : "",
+      *repository);
   if (!is_asked_for && !confirms(Kind::pull_request, fix, question, false)) return;
   face_.listener(Working{"Opening the pull request"});
   waiting_.time([&] {
-    ship::open_pull_request(*source_.checkout(), write_pull_request(fix, cargo.bundle),
-                            *fix.shipment);
+    ship::open_pull_request(checkout, write_pull_request(fix, cargo.bundle), *fix.shipment);
   });
 }
 
