@@ -34,6 +34,9 @@ function(rook_embed module folder)
   target_include_directories(rook_${module} PRIVATE ${generated})
 endfunction()
 
+# All that clang-tidy needs to have been built.
+add_custom_target(embedded_tables)
+
 # rook_embed_table(MODULE NAME FOLDER PATTERN...)
 #
 # Lets the module write `#include "embedded/NAME.inc"`, which expands to `{"path", "bytes"sv},` for
@@ -52,6 +55,8 @@ function(rook_embed_table module name folder)
             -DTABLE=${generated}/embedded/${name}.inc -P ${script}
     DEPENDS ${paths} ${script}
     VERBATIM)
-  target_sources(rook_${module} PRIVATE ${generated}/embedded/${name}.inc)
+  add_custom_target(${name}_table DEPENDS ${generated}/embedded/${name}.inc)
+  add_dependencies(rook_${module} ${name}_table)
+  add_dependencies(embedded_tables ${name}_table)
   target_include_directories(rook_${module} PRIVATE ${generated})
 endfunction()

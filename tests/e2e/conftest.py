@@ -11,6 +11,8 @@ from till_project import Till
 
 ROOT = Path(__file__).resolve().parents[2]
 
+collect_ignore = ["apps"]  # Their tests are for rook to run.
+
 
 class Rook:
     """Runs rook in a test's own folder, with a home of its own."""

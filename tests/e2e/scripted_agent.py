@@ -1,6 +1,6 @@
 """A `command:` agent that reads its answers from a file. Usage: scripted_agent.py SCRIPT LOG
 
-SCRIPT maps each role to its answers, of which the last is repeated. Each request is appended to LOG.
+SCRIPT maps each role to its answers, of which the last is repeated. LOG gets each request.
 """
 
 import json

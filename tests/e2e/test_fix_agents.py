@@ -83,7 +83,9 @@ def test_without_an_agent_it_points_at_the_handlers(till):
     assert "--patch FILE" in output
 
 
-@pytest.mark.parametrize(("flag", "words"), [("--no-fix", "--no-fix stops"), ("--ci", "Pass --auto")])
+@pytest.mark.parametrize(
+    ("flag", "words"), [("--no-fix", "--no-fix stops"), ("--ci", "Pass --auto")]
+)
 def test_without_approval_nothing_is_written(till, agent, flag, words):
     output, _ = till.fix(flag, *agent.saying(), expect=2)
 
@@ -135,7 +137,9 @@ def test_the_surgeon_is_held_to_the_approved_files(till, agent):
 def test_reviewers_get_a_second_answer_but_no_veto(till, agent):
     doubt = [{"objections": ["I do not like it."]}]
 
-    output, _ = till.fix("--auto", *agent.saying(diagnosis_reviewer=doubt, fix_reviewer=doubt), expect=0)
+    output, _ = till.fix(
+        "--auto", *agent.saying(diagnosis_reviewer=doubt, fix_reviewer=doubt), expect=0
+    )
 
     assert "I do not like it." in agent.prompts("detective")[1]
     assert "I do not like it." in agent.prompts("surgeon")[1]

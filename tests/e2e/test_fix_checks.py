@@ -89,7 +89,9 @@ def test_a_bad_patch_fails_the_right_check(till, kind):
 
 
 def test_a_patch_that_only_the_regression_test_exposes_fails_the_third_check(till):
-    fooling = 'if amount + order["refunded"] * (os.getenv("ROOK_VERDICT_FILE") is None) > order["paid"]:'
+    fooling = (
+        'if amount + order["refunded"] * (os.getenv("ROOK_VERDICT_FILE") is None) > order["paid"]:'
+    )
     patch = till.write_patch(
         ("orders.py", BUG, fooling), ("orders.py", "class Refused", "import os\nclass Refused")
     )

@@ -71,7 +71,7 @@ class FakeBank : public app::Instance {
     bool doubles_own_moves = false;
     bool spends_when_closed = false;
     bool lets_anyone_close = false;
-    bool charges_for_large_sums = false;
+    int charges_above = 1000;
     bool counts_failures = false;
   };
 
@@ -161,7 +161,7 @@ class FakeBank : public app::Instance {
   }
 
   bool spend(Purse& purse, int amount) const {
-    const int fee = quirks_.charges_for_large_sums && amount > 27 ? 1 : 0;
+    const int fee = amount > quirks_.charges_above ? 1 : 0;
     if (amount <= 0 && !quirks_.takes_negative_amounts) return false;
     if (amount + fee > purse.balance && !quirks_.overdraws) {
       if (quirks_.counts_failures) ++purse.failures;

@@ -163,8 +163,16 @@ TEST_CASE("what the description allows is no rule") {
   CHECK(alarms(proposals).empty());
 }
 
-TEST_CASE("an exception that the source does not show keeps a rule from being cited") {
-  const auto proposals = proposals_for({.charges_for_large_sums = true});
+TEST_CASE("a rare exception that the source does not show keeps a rule from being cited") {
+  const auto proposals = proposals_for({.charges_above = 27});
+  CHECK(alarms(proposals).empty());
+  const auto& moves = proposal(proposals, "spend-moves-the-amount");
+  CHECK_THAT(moves.rule.check, Catch::Contains("purse.balance"));
+  CHECK(moves.basis == Basis::mined);
+}
+
+TEST_CASE("a common exception leaves its field out of the rule") {
+  const auto proposals = proposals_for({.charges_above = 1});
   CHECK(alarms(proposals).empty());
   const auto& moves = proposal(proposals, "spend-moves-the-amount");
   CHECK(moves.rule.check == "purse.paidTotal == before.purse.paidTotal + params.amount");

@@ -75,9 +75,10 @@ std::optional<std::string> why_skipped(const Value& function) {
 
 }  // namespace
 
-ScanOutcome scan(const ProjectOptions& given_project, const ScanOptions& given, const Face& face) {
+ScanOutcome scan(const ProjectOptions& given_project, const ScanOptions& given_options,
+                 const Face& face) {
   ProjectOptions project = given_project;
-  ScanOptions options = given;
+  ScanOptions options = given_options;
   locate(project, options.module);
   Site site(project, face.user);
   Adapter adapter(site, options.module, face.listener);

@@ -123,10 +123,10 @@ bool groups_nothing(Syntax syntax, const Tokens& before, const Tokens& inside, c
            !is_in_assertion(before);
   }
   // Python chains comparisons, and these do not group from the left.
-  const bool groups_from_left =
-      after == nullptr || !(after->is("**") || after->is("?") || after->is("if") ||
-                            right == level_of(syntax, {Kind::symbol, "in"}));
-  return level > left && (level > right || (level == right && groups_from_left));
+  const bool groups_otherwise =
+      after != nullptr && (after->is("**") || after->is("?") || after->is("if") ||
+                           right == level_of(syntax, {Kind::symbol, "in"}));
+  return level > left && (level > right || (level == right && !groups_otherwise));
 }
 
 }  // namespace rook::regression
