@@ -83,6 +83,15 @@ def test_without_an_agent_it_points_at_the_handlers(till):
     assert "--patch FILE" in output
 
 
+def test_a_route_that_the_scout_cannot_read_is_found_by_its_name(till):
+    till.edit("server.py", '@app.post("/orders/{number}/refunds")', '@under_order("refunds")')
+    source = (till.folder / "server.py").read_text().splitlines()
+
+    _, fix = till.fix(expect=2)
+
+    assert source[fix["diagnosis"]["lines"][0]["first_line"] - 1] == '@under_order("refunds")'
+
+
 @pytest.mark.parametrize(
     ("flag", "words"), [("--no-fix", "--no-fix stops"), ("--ci", "Pass --auto")]
 )
