@@ -52,12 +52,8 @@ FixStep::FixStep(Project& project, const RunOptions& options, const Face& face)
       options_(options),
       face_(face),
       source_(project.repo()),
-      limits_(source_, project.model()) {}
-
-const survey::Survey& FixStep::survey() {
-  if (!survey_) survey_ = survey::scout(project_.repo(), nullptr);
-  return *survey_;
-}
+      limits_(source_, project.model()),
+      survey_(std::async(std::launch::async, survey::scout, project.repo(), nullptr)) {}
 
 agent::Agent* FixStep::agent() {
   const auto committed_text = [this](const std::string& name) -> std::optional<std::string> {
@@ -153,16 +149,22 @@ git::Changes FixStep::read_patch(const fs::path& file) const {
   }
 }
 
+repair::Diagnosis FixStep::handlers_of(const Job& job) const {
+  return repair::point_at_handlers(job.bundle.counterexample, project_.model(), survey(),
+                                   project_.context().secrets);
+}
+
 void FixStep::point_at_handlers(Job& job) {
-  job.fix.diagnosis = repair::point_at_handlers(job.bundle.counterexample, project_.model(),
-                                                survey(), project_.context().secrets);
+  job.fix.diagnosis = handlers_of(job);
   face_.listener(Diagnosed{job.fix.cx_id, job.fix.diagnosis});
 }
 
+// Whoever wrote the patch knows where to look, so `rook fix` puts the handlers only in its reports.
 void FixStep::check_given_patch(Job& job) {
   job.fix.rounds = 1;
-  point_at_handlers(job);
+  if (!options_.fix.patch_rule.empty()) point_at_handlers(job);
   judge(job, limits_.violations(job.patch));
+  job.fix.diagnosis = handlers_of(job);
 }
 
 void FixStep::work_with_agent(Job& job) {

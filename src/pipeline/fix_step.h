@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <future>
 #include <optional>
 
 #include "agents.h"
@@ -30,11 +31,12 @@ class FixStep {
     repair::Case as_case() const { return {bundle.counterexample, bundle.test, bundle.files}; }
   };
 
-  const survey::Survey& survey();
+  const survey::Survey& survey() const { return survey_.get(); }
   agent::Agent* agent();
   repair::Verifier& verifier();
 
   git::Changes read_patch(const std::filesystem::path& file) const;
+  repair::Diagnosis handlers_of(const Job& job) const;
   void point_at_handlers(Job& job);
   void check_given_patch(Job& job);
   void work_with_agent(Job& job);
@@ -52,7 +54,7 @@ class FixStep {
   repair::Stopwatch waiting_;
   repair::Source source_;
   repair::Limits limits_;
-  std::optional<survey::Survey> survey_;
+  std::shared_future<survey::Survey> survey_;  // Read meanwhile: a large repo takes seconds.
   std::optional<HiredAgent> agent_;
   std::optional<repair::Verifier> verifier_;
   bool has_made_branch_ = false;

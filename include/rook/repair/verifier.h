@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <future>
 #include <memory>
 #include <string>
 #include <vector>
@@ -53,6 +54,7 @@ struct Verification {
 };
 
 class Baseline;
+class Rig;
 
 // The engine's judgement of patches. Each is tried in a new copy of the source, in the sandbox, and
 // set against a copy without it. Both functions throw Interrupted.
@@ -69,8 +71,11 @@ class Verifier {
                       const std::function<void(const Check&)>& on_checked);
 
  private:
+  void start_next_copy();
+
   Workshop workshop_;
   std::unique_ptr<Baseline> baseline_;
+  std::future<std::unique_ptr<Rig>> next_copy_;
 };
 
 }  // namespace rook::repair

@@ -55,7 +55,9 @@ Error not_reproduced(const Counterexample& counterexample, const evidence::Repla
 }  // namespace
 
 Baseline::Baseline(const Workshop& workshop, const git::Changes& rook_files)
-    : workshop_(workshop), rig_(workshop, rook_files, {}) {}
+    : workshop_(workshop), rig_(workshop) {
+  rig_.apply(rook_files);
+}
 
 template <typename Work>
 auto Baseline::with_app(const Work& work) {

@@ -9,11 +9,9 @@ constexpr std::chrono::minutes longest_test_run{30};
 
 }  // namespace
 
-Rig::Rig(const Workshop& workshop, const git::Changes& rook_files, const git::Changes& patch)
+Rig::Rig(const Workshop& workshop)
     : workshop_(workshop), workspace_(workshop.source.folder(), app::rook_home()) {
   apply(workshop.source.undo());
-  apply(rook_files);
-  apply(patch);
   launcher_.emplace(workspace_, workshop.recipe, workshop.context.secrets);
 }
 

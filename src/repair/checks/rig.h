@@ -12,8 +12,9 @@ namespace rook::repair {
 // at the same time, since they may want the same port or database.
 class Rig {
  public:
-  // Copies and patches; runs nothing. Throws Error.
-  Rig(const Workshop& workshop, const git::Changes& rook_files, const git::Changes& patch);
+  // These two run nothing, and throw Error.
+  explicit Rig(const Workshop& workshop);
+  void apply(const git::Changes& changes) const;
 
   // Sets the app up and starts it, as far as that is still needed. Throws Error.
   engine::Target& app();
@@ -25,7 +26,6 @@ class Rig {
   regression::Trial run_regression_test(const Case& subject);
 
  private:
-  void apply(const git::Changes& changes) const;
   void set_up();
 
   const Workshop& workshop_;

@@ -35,9 +35,16 @@ Verifier::Verifier(Workshop workshop) : workshop_(std::move(workshop)) {}
 
 Verifier::~Verifier() = default;
 
+// Copying a large repo takes seconds, which can pass while the app or an agent is at work.
+void Verifier::start_next_copy() {
+  if (next_copy_.valid()) return;
+  next_copy_ = std::async(std::launch::async, [this] { return std::make_unique<Rig>(workshop_); });
+}
+
 Reproduction Verifier::reproduce(const Case& subject) {
   workshop_.on_working(fmt::format("Replaying {} without a patch", subject.counterexample.id));
   if (!baseline_) baseline_ = std::make_unique<Baseline>(workshop_, subject.rook_files);
+  start_next_copy();
   return baseline_->reproduce(subject.counterexample);
 }
 
@@ -45,8 +52,11 @@ Verification Verifier::verify(const Case& subject, const git::Changes& patch, co
                               const std::function<void(const Check&)>& on_checked) {
   if (!baseline_ || !baseline_->has_reproduced(subject.counterexample)) reproduce(subject);
   workshop_.on_working("Copying the repo to a workspace");
-  Rig patched(workshop_, subject.rook_files, patch);
-  const Trial trial{workshop_, subject, *baseline_, patched};
+  start_next_copy();
+  const std::unique_ptr<Rig> patched = next_copy_.get();
+  patched->apply(subject.rook_files);
+  patched->apply(patch);
+  const Trial trial{workshop_, subject, *baseline_, *patched};
 
   Verification verification;
   for (const Kind kind :
