@@ -32,11 +32,6 @@ jobs:
           path: /tmp/cache
           key: debian-12-${{ github.sha }}
           restore-keys: debian-12-
-      # Debian has no actionlint, and its Go is too old to build one.
-      - uses: actions/setup-go@v5
-        with:
-          go-version: stable
-          cache: false
       - run: bash .ci/run
 
   # The sandbox tests again, with a real Docker engine in place of the stand-in, and not as root.
