@@ -4,6 +4,7 @@ project(rook VERSION 0.1.0 LANGUAGES CXX
 
 option(ROOK_BUILD_TESTS "Build the tests" OFF)
 option(ROOK_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(CMAKE_UNITY_BUILD "Compile each folder as one source" ON)
 set(ROOK_SANITIZERS "" CACHE STRING "What to pass to -fsanitize=")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -19,6 +20,12 @@ endif()
 
 # Designated initialisers leave members at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # This warning takes every included source for a header.
+  add_compile_options(-Wno-subobject-linkage)
+endif()
+# The binary is the same wherever the checkout is.
+add_compile_options("-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
 if(ROOK_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()

@@ -1,3 +1,19 @@
+# rook_compile_by_folder(TARGET)
+#
+# With CMAKE_UNITY_BUILD, each folder is compiled as one source. Most of a file's time goes to the
+# standard headers, so this is several times quicker. The files of a folder must therefore not
+# declare the same private name.
+function(rook_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    file(RELATIVE_PATH path ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+    get_filename_component(folder ${path} DIRECTORY)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # rook_module(NAME [USES module...] [LIBRARIES target...])
 #
 # Makes the library rook_NAME from src/NAME/. A module can use only modules declared before it,
@@ -6,6 +22,7 @@ function(rook_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_library(rook_${name} STATIC ${sources})
+  rook_compile_by_folder(rook_${name})
   target_include_directories(rook_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${name})
   foreach(used IN LISTS arg_USES)
     if(NOT TARGET rook_${used})

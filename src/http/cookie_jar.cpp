@@ -44,7 +44,7 @@ bool asks_for_deletion(std::string_view attributes) {
 }
 
 // Returns whether anything changed.
-bool apply(std::string_view set_cookie, Headers& cookies) {
+bool apply_set_cookie(std::string_view set_cookie, Headers& cookies) {
   auto pair = take_until(set_cookie, ';');
   if (pair.find('=') == std::string_view::npos) return false;
   const auto name = trimmed(take_until(pair, '='));
@@ -69,7 +69,8 @@ bool apply(std::string_view set_cookie, Headers& cookies) {
 bool CookieJar::update(const Headers& reply_headers) {
   bool changed = false;
   for (const auto& [name, value] : reply_headers) {
-    if (equal_ignoring_case(name, "set-cookie") && apply(value, cookies_)) changed = true;
+    if (equal_ignoring_case(name, "set-cookie") && apply_set_cookie(value, cookies_))
+      changed = true;
   }
   return changed;
 }

@@ -19,7 +19,7 @@ constexpr int go_on = 0;
 constexpr int skip_body = 1;
 constexpr int abort_parsing = -1;
 
-struct Reply {
+struct PartialReply {
   Response response;
   bool answers_head = false;
   bool in_header_name = false;
@@ -28,8 +28,8 @@ struct Reply {
   std::size_t received_bytes = 0;
 };
 
-Reply& reply_of(http_parser* parser) {
-  return *static_cast<Reply*>(parser->data);
+PartialReply& reply_of(http_parser* parser) {
+  return *static_cast<PartialReply*>(parser->data);
 }
 
 bool is_interim(int status) {
@@ -105,7 +105,7 @@ bool is_compressed(const Headers::value_type& header) {
 
 struct ReplyParser::State {
   http_parser parser{};
-  Reply reply;
+  PartialReply reply;
 };
 
 ReplyParser::ReplyParser() : state_(std::make_unique<State>()) {}

@@ -15,7 +15,7 @@
 namespace rook::http {
 namespace {
 
-constexpr std::size_t max_body_bytes = 16 << 20;
+constexpr std::size_t max_service_body_bytes = 16 << 20;
 constexpr std::chrono::seconds connect_timeout(10);
 
 ServiceUrl parse_or_throw(const std::string& url) {
@@ -108,7 +108,7 @@ class Call {
     };
     request_.content_receiver = [&](const char* bytes, std::size_t size, auto, auto) {
       if (take && response.status == 200) return take({bytes, size});
-      return response.body.append(bytes, size).size() <= max_body_bytes;
+      return response.body.append(bytes, size).size() <= max_service_body_bytes;
     };
     const httplib::Result result = client_->send(request_);
     if (!result) return failed(result.error());
@@ -171,7 +171,7 @@ struct ServiceStream::State {
     ServiceResponse response = call.run([this](std::string_view bytes) {
       const std::lock_guard lock(mutex);
       changed.notify_all();
-      return unread.bytes.append(bytes).size() <= max_body_bytes;
+      return unread.bytes.append(bytes).size() <= max_service_body_bytes;
     });
     const std::lock_guard lock(mutex);
     unread.end = std::move(response);

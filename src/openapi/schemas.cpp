@@ -8,7 +8,7 @@ namespace rook::openapi {
 namespace {
 
 constexpr std::size_t max_merged_parts = 100;
-constexpr int max_chain = 50;
+constexpr int max_schema_chain = 50;
 
 // "Order" for "#/components/schemas/Order" and "./Order.yaml"; nothing for a part of a schema.
 std::string component_name(const std::string& reference) {
@@ -66,7 +66,7 @@ const Schema* SchemaReader::infer(const Value& example) {
 
 const Schema* SchemaReader::reserve(Node node) {
   std::string name;
-  for (int followed = 0; is_only_reference(node) && followed < max_chain; ++followed) {
+  for (int followed = 0; is_only_reference(node) && followed < max_schema_chain; ++followed) {
     const auto reference = node["$ref"].text();
     if (auto component = component_name(reference); !component.empty()) name = std::move(component);
     node = documents_.follow(node, reference);

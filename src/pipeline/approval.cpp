@@ -5,24 +5,24 @@
 namespace rook::pipeline {
 namespace {
 
-using lawmaker::Verdict;
 using model::RuleStatus;
 using Choice = RuleAnswer::Choice;
 
 // An edit is a proposal like any other, and goes before the Critic.
-Choice ask(Verdict& verdict, RuleQuestion question, User& user, const lawmaker::Court& court) {
+Choice ask(lawmaker::Verdict& verdict, RuleQuestion question, User& user,
+           const lawmaker::Court& court) {
   while (true) {
     RuleAnswer answer = user.review(question);
     if (answer.choice != Choice::edit) return answer.choice;
     lawmaker::Proposal edited = verdict.proposal;
     edited.rule = std::move(answer.edited);
-    Verdict heard = lawmaker::criticise({edited}, court).front();
+    lawmaker::Verdict heard = lawmaker::criticise({edited}, court).front();
     question.objection_to_edit = heard.objection;
     if (heard.passed()) verdict = std::move(heard);
   }
 }
 
-RuleStatus status_for(Choice choice, const Verdict& verdict) {
+RuleStatus status_for(Choice choice, const lawmaker::Verdict& verdict) {
   if (choice == Choice::reject) return RuleStatus::rejected;
   const bool is_approved =
       choice == Choice::approve || (choice == Choice::decide_the_rest && verdict.needs_no_person());
@@ -31,18 +31,18 @@ RuleStatus status_for(Choice choice, const Verdict& verdict) {
 
 }  // namespace
 
-std::vector<lawmaker::Proposal> approve(std::vector<Verdict> verdicts, User* user,
+std::vector<lawmaker::Proposal> approve(std::vector<lawmaker::Verdict> verdicts, User* user,
                                         const lawmaker::Court& court) {
-  std::erase_if(verdicts, [](const Verdict& verdict) { return !verdict.passed(); });
+  std::erase_if(verdicts, [](const lawmaker::Verdict& verdict) { return !verdict.passed(); });
   // The app's own rules first, those with evidence before the rest, and the builtins last.
-  std::ranges::stable_sort(verdicts, {}, [](const Verdict& verdict) {
+  std::ranges::stable_sort(verdicts, {}, [](const lawmaker::Verdict& verdict) {
     return std::pair(verdict.proposal.basis == lawmaker::Proposal::Basis::builtin,
                      verdict.proposal.basis);
   });
 
   std::vector<lawmaker::Proposal> proposals;
   Choice choice = user != nullptr ? Choice::leave_proposed : Choice::decide_the_rest;
-  for (Verdict& verdict : verdicts) {
+  for (lawmaker::Verdict& verdict : verdicts) {
     if (choice != Choice::decide_the_rest) {
       choice = ask(verdict, {verdict, proposals.size() + 1, verdicts.size()}, *user, court);
     }

@@ -12,7 +12,7 @@ namespace {
 
 using Verdict = Fix::Verdict;
 
-ExitCode exit_code_of(const Fix& fix) {
+ExitCode exit_code_of_fix(const Fix& fix) {
   if (fix.verdict == Verdict::not_verified) return ExitCode::broken;
   const bool is_done = fix.verdict == Verdict::verified && fix.reason.empty();
   return is_done ? ExitCode::held : ExitCode::proves_nothing;
@@ -27,12 +27,12 @@ Fix try_to_fix(FixStep& step, const Finding& finding, const FixOptions& options)
   }
 }
 
-RunOutcome outcome_of(const Finding& finding, const model::Model& model) {
+RunOutcome outcome_of_finding(const Finding& finding, const model::Model& model) {
   const model::Rule& rule = finding.counterexample.rule;
   const Fix& fix = *finding.fix;
   RunOutcome outcome{.model_file = model.source.name,
                      .model_hash = model.hash,
-                     .command_exit_code = exit_code_of(fix)};
+                     .command_exit_code = exit_code_of_fix(fix)};
   RuleOutcome of_rule{
       .id = rule.id, .status = RuleOutcome::Status::broken, .finding = finding, .text = rule.text};
   if (const model::Rule* in_model = model.find_rule(rule.id)) of_rule.position = in_model->position;
@@ -94,7 +94,7 @@ RunOutcome fix(const ProjectOptions& project_options, const std::string& counter
   face.listener(FixEnded{*finding.fix});
   step.tell_cost();
 
-  return outcome_of(finding, model);
+  return outcome_of_finding(finding, model);
 }
 
 }  // namespace rook::pipeline

@@ -14,17 +14,17 @@ using Binding = Term::Binding;
 using Brackets = Code::Brackets;
 using Type = Term::Type;
 
-constexpr std::size_t indent_width = 2;
+constexpr std::size_t javascript_indent = 2;
 constexpr std::int64_t max_safe_integer = (std::int64_t{1} << 53) - 1;
 // With the two names that a test imports from Node.
-constexpr std::string_view keywords =
+constexpr std::string_view javascript_keywords =
     "arguments await break case catch class const continue debugger default delete do else enum "
     "eval export extends false finally for function if implements import in instanceof interface "
     "let new null package private protected public return static super switch this throw true try "
     "typeof undefined var void while with yield assert test";
 
-std::string line(std::size_t depth, const Code& code) {
-  return code.render(depth, indent_width);
+std::string javascript_line(std::size_t depth, const Code& code) {
+  return code.render(depth, javascript_indent);
 }
 
 // JavaScript cannot give its operators another meaning, so the helper has a function for each.
@@ -108,7 +108,9 @@ class JavaScript final : public Language {
   }
 
   std::string spell(std::string_view name) const override { return to_camel_case(name); }
-  bool is_keyword(std::string_view word) const override { return is_listed(word, keywords); }
+  bool is_keyword(std::string_view word) const override {
+    return is_listed(word, javascript_keywords);
+  }
 
   Code lambda(const Names& parameters, const Code& body) const override {
     Names variables;
@@ -154,43 +156,43 @@ class JavaScript final : public Language {
   std::string comment(std::string_view text) const override { return to_comment(text, "//"); }
 
   std::string define_constant(const std::string& name, const Code& value) const override {
-    return line(0, assign(name, value) + ";");
+    return javascript_line(0, assign(name, value) + ";");
   }
 
   std::string define_formula(const std::string& name, const Names& parameters,
                              const Code& body) const override {
-    return signature(name, parameters) + line(1, "return " + body + ";") + "}\n";
+    return signature(name, parameters) + javascript_line(1, "return " + body + ";") + "}\n";
   }
 
   std::string define_action(const std::string& name, const std::string& action,
                             const Names& parameters, const Code& request) override {
     const Code opening = use("action") + "(" + text(action) + ", (" + pattern(parameters) + ") =>";
-    return line(0, assign(name, opening)) + line(1, request + ",") + ");\n";
+    return javascript_line(0, assign(name, opening)) + javascript_line(1, request + ",") + ");\n";
   }
 
   std::string define_steps(const Codes& statements) const override {
     std::string definition = "async function steps(run) {\n";
     for (const Code& statement : statements) {
-      definition += line(1, statement + ";");
+      definition += javascript_line(1, statement + ";");
     }
     return definition + "}\n";
   }
 
   std::string define_rule(const RuleFunction& rule) override {
     std::string definition = signature(rule.name, rule.parameters);
-    if (rule.unless) definition += line(1, "if (" + rule.unless->code + ") return;");
+    if (rule.unless) definition += javascript_line(1, "if (" + rule.unless->code + ") return;");
     const Code assertion = method("assert", "ok", {testable(rule.assertion).code, rule.message});
-    return definition + line(1, assertion + ";") + "}\n";
+    return definition + javascript_line(1, assertion + ";") + "}\n";
   }
 
   std::string assemble(const TestFile& file) override {
     const Code helper_import = "import " + Code::enclose(Brackets::padded_curly, imports()) +
                                " from \"./rook_helper.mjs\";";
-    const std::string test = line(0, "test(" + text(file.rule_id) + ", async () => {") +
-                             line(1, awaited(file.replay) + ";") + "});\n";
+    const std::string test = javascript_line(0, "test(" + text(file.rule_id) + ", async () => {") +
+                             javascript_line(1, awaited(file.replay) + ";") + "});\n";
     return fmt::format(
         "{}\nimport assert from \"node:assert\";\nimport test from \"node:test\";\n{}\n{}\n{}",
-        file.header, line(0, helper_import), fmt::join(file.definitions, "\n"), test);
+        file.header, javascript_line(0, helper_import), fmt::join(file.definitions, "\n"), test);
   }
 
  private:

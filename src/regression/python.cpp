@@ -14,14 +14,14 @@ using Binding = Term::Binding;
 using Brackets = Code::Brackets;
 using Type = Term::Type;
 
-constexpr std::size_t indent_width = 4;
-constexpr std::string_view keywords =
+constexpr std::size_t python_indent = 4;
+constexpr std::string_view python_keywords =
     "False None True __debug__ and as assert async await break class continue def del elif else "
     "except finally for from global if import in is lambda nonlocal not or pass raise return try "
     "while with yield";
 
-std::string line(std::size_t depth, const Code& code) {
-  return code.render(depth, indent_width);
+std::string python_line(std::size_t depth, const Code& code) {
+  return code.render(depth, python_indent);
 }
 
 std::string with_braces_doubled(std::string_view text) {
@@ -108,7 +108,7 @@ class Python final : public Language {
   }
 
   std::string spell(std::string_view name) const override { return std::string(name); }
-  bool is_keyword(std::string_view word) const override { return is_listed(word, keywords); }
+  bool is_keyword(std::string_view word) const override { return is_listed(word, python_keywords); }
 
   Code lambda(const Names& parameters, const Code& body) const override {
     return (parameters.empty() ? "lambda" : "lambda " + parameter_list(parameters)) + ": " + body;
@@ -144,32 +144,34 @@ class Python final : public Language {
   std::string comment(std::string_view text) const override { return to_comment(text, "#"); }
 
   std::string define_constant(const std::string& name, const Code& value) const override {
-    return line(0, assign(name, value));
+    return python_line(0, assign(name, value));
   }
 
   std::string define_formula(const std::string& name, const Names& parameters,
                              const Code& body) const override {
-    return signature(name, parameters) + line(1, "return " + body);
+    return signature(name, parameters) + python_line(1, "return " + body);
   }
 
   std::string define_action(const std::string& name, const std::string& action,
                             const Names& parameters, const Code& request) override {
-    return line(0, "@" + call("action", {text(action)})) +
+    return python_line(0, "@" + call("action", {text(action)})) +
            define_formula(name, parameters, request);
   }
 
   std::string define_steps(const Codes& statements) const override {
     std::string definition = "def steps(run):\n";
     for (const Code& statement : statements) {
-      definition += line(1, statement);
+      definition += python_line(1, statement);
     }
     return definition;
   }
 
   std::string define_rule(const RuleFunction& rule) override {
     std::string definition = signature(rule.name, rule.parameters);
-    if (rule.unless) definition += line(1, "if " + rule.unless->code + ":") + line(2, "return");
-    return definition + line(1, "assert " + testable(rule.assertion).code + ", " + rule.message);
+    if (rule.unless)
+      definition += python_line(1, "if " + rule.unless->code + ":") + python_line(2, "return");
+    return definition +
+           python_line(1, "assert " + testable(rule.assertion).code + ", " + rule.message);
   }
 
   std::string assemble(const TestFile& file) override {
@@ -179,7 +181,7 @@ class Python final : public Language {
     source += "\nsys.path.insert(0, os.path.dirname(os.path.abspath(__file__)))\n\n";
     source += "from rook_helper import (\n";
     for (const Code& name : imports()) {
-      source += line(1, name + ",");
+      source += python_line(1, name + ",");
     }
     return fmt::format("{})\n\n{}\n\n{}", source, fmt::join(file.definitions, "\n\n"), test);
   }
@@ -213,8 +215,8 @@ class Python final : public Language {
             ? fmt::format("class TestRegression(unittest.TestCase):\n    def {}(self):\n", name)
             : fmt::format("def {}():\n", name);
     const Code main = call("run_as_script", {in_class ? "TestRegression()." + name : name});
-    return opening + line(in_class ? 2 : 1, file.replay) + "\n\nif __name__ == \"__main__\":\n" +
-           line(1, main);
+    return opening + python_line(in_class ? 2 : 1, file.replay) +
+           "\n\nif __name__ == \"__main__\":\n" + python_line(1, main);
   }
 
   Runner runner_;

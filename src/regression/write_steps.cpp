@@ -9,7 +9,7 @@
 namespace rook::regression {
 namespace {
 
-using Kind = model::Step::Kind;
+using StepKind = model::Step::Kind;
 
 constexpr int first_server_error = 500;
 
@@ -25,10 +25,11 @@ class StepWriter {
 
   Codes write() {
     for (const model::Step& step : draft_.subject.steps) {
-      if (step.kind == Kind::single) write_single(step);
-      if (step.kind == Kind::parallel) write_group(step);
-      if (step.kind == Kind::retry) statements_.push_back(on_run("retry", {}, options_of(step)));
-      if (step.kind == Kind::restart) statements_.push_back(on_run("restart", {}, {}));
+      if (step.kind == StepKind::single) write_single(step);
+      if (step.kind == StepKind::parallel) write_group(step);
+      if (step.kind == StepKind::retry)
+        statements_.push_back(on_run("retry", {}, options_of(step)));
+      if (step.kind == StepKind::restart) statements_.push_back(on_run("restart", {}, {}));
       ++index_;
     }
     return statements_;
@@ -50,7 +51,8 @@ class StepWriter {
     }
     // A retry has no status of its own on record, but may repeat a request that got a 5xx.
     const model::Sequence& steps = draft_.subject.steps;
-    const model::Step& source = step.kind == Kind::retry && index_ > 0 ? steps[index_ - 1] : step;
+    const model::Step& source =
+        step.kind == StepKind::retry && index_ > 0 ? steps[index_ - 1] : step;
     const bool is_the_break = draft_.subject.rule.builtin == model::Builtin::no_server_error &&
                               index_ + 1 == steps.size();
     if (got_server_error(source) && !is_the_break) {

@@ -10,7 +10,7 @@ namespace rook::report {
 namespace {
 
 using evidence::Counterexample;
-using State = pipeline::RegressionTest::State;
+using TestState = pipeline::RegressionTest::State;
 using Verdict = evidence::Replay::Verdict;
 
 std::string render_heading(const std::string& title, Tone tone, const model::Rule& rule,
@@ -33,13 +33,13 @@ std::string describe_replays(const Counterexample& counterexample) {
 Cell describe_test(const pipeline::RegressionTest& test) {
   const std::string file = test.file.string();
   switch (test.state) {
-    case State::fails_as_it_should:
+    case TestState::fails_as_it_should:
       return {file + " (fails on this code, as it should)"};
-    case State::passes:
+    case TestState::passes:
       return {file + " (passed on this code, so it does not guard the bug)", Tone::warning};
-    case State::errors:
+    case TestState::errors:
       return {file + " (did not reach its assertion)", Tone::warning};
-    case State::not_run:
+    case TestState::not_run:
       break;
   }
   return {file + " (not run)"};

@@ -7,7 +7,7 @@ using Trust = Knowledge::Trust;
 
 constexpr std::size_t most_statuses = 16;
 // An app that uses data as keys has no end of fields.
-constexpr std::size_t most_fields = 2000;
+constexpr std::size_t most_tried_fields = 2000;
 
 Key combined_value(const Lesson& lesson, Key field) {
   Key sum = 0;
@@ -27,7 +27,7 @@ void FieldTrials::learn(std::size_t index, const engine::Trace& trace,
   for (std::size_t step = 0; step < std::min(lessons.size(), trace.steps.size()); ++step) {
     count_words(lessons[step], knowledge);
     for (const Sample& sample : lessons[step].untested) {
-      if (tried_.size() == most_fields || !tried_.insert(sample.field).second) continue;
+      if (tried_.size() == most_tried_fields || !tried_.insert(sample.field).second) continue;
       trial.fields[sample.field] = {step, combined_value(lessons[step], sample.field)};
       trial.steps = trace.sequence(step);
     }
@@ -49,7 +49,7 @@ void FieldTrials::conclude(const Trial& trial, const std::vector<Lesson>& lesson
 
 void FieldTrials::count_words(const Lesson& lesson, Knowledge& knowledge) {
   for (const auto& [field, word] : lesson.words) {
-    if (words_.size() == most_fields && !words_.contains(field)) continue;
+    if (words_.size() == most_tried_fields && !words_.contains(field)) continue;
     auto& seen = words_[field];
     if (seen.size() <= most_statuses) seen.insert(word);
     if (seen.size() > most_statuses) knowledge.set_trust(field, Trust::noise);

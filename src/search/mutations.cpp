@@ -9,7 +9,7 @@ namespace {
 
 using Slots = std::vector<Slot>;
 
-struct Spot {
+struct StepSpot {
   Slots& slots;
   std::size_t index;
   const model::Model& model;
@@ -21,7 +21,7 @@ struct Spot {
   std::vector<model::Call>& calls() const { return slots[index].step.calls; }
 };
 
-void repeat_step(const Spot& spot) {
+void repeat_step(const StepSpot& spot) {
   const Slot copy = spot.slots[spot.index];
   if (copy.step.kind != model::Step::Kind::single) return;
   const std::size_t later = spot.index + 1 + spot.random.below(spot.slots.size() - spot.index);
@@ -55,7 +55,7 @@ std::size_t draw_short(std::size_t longest, Random& random) {
 }
 
 // A step or a cycle that works once may not work twice, or five times.
-void repeat_ending(const Spot& spot) {
+void repeat_ending(const StepSpot& spot) {
   Slots& slots = spot.slots;
   const std::size_t length = draw_short(std::min<std::size_t>(3, slots.size()), spot.random);
   Slots cycle(spot.at(slots.size() - length), slots.end());
@@ -67,7 +67,7 @@ void repeat_ending(const Spot& spot) {
 
 // Does something else, and then the last steps again. Whatever the app remembered of the first
 // time, such as a limit, a permission or a cache, must have come through that.
-void disturb_and_repeat(const Spot& spot) {
+void disturb_and_repeat(const StepSpot& spot) {
   Slots& slots = spot.slots;
   const std::size_t length = draw_short(std::max<std::size_t>(1, slots.size() - 1), spot.random);
   const auto first = spot.at(slots.size() - length);
@@ -78,7 +78,7 @@ void disturb_and_repeat(const Spot& spot) {
   slots.insert(slots.end(), again.begin(), again.end());
 }
 
-void swap_actor(const Spot& spot) {
+void swap_actor(const StepSpot& spot) {
   if (spot.calls().empty()) return;
   model::Call& call = spot.calls().back();
   const auto& roles = spot.model.find_action(call.action)->roles;
@@ -89,7 +89,7 @@ void swap_actor(const Spot& spot) {
   call.actor = role.actor_name(is_same ? (index + 1) % role.count : index);
 }
 
-void change_value(const Spot& spot) {
+void change_value(const StepSpot& spot) {
   std::vector<model::Call*> with_params;
   for (Slot& slot : spot.slots) {
     for (model::Call& call : slot.step.calls) {
@@ -102,17 +102,17 @@ void change_value(const Spot& spot) {
 }
 
 // Does something else halfway, and then goes on as before.
-void insert_detour(const Spot& spot) {
+void insert_detour(const StepSpot& spot) {
   const std::size_t position =
       std::max({spot.index, spot.random.below(spot.slots.size()), std::size_t{1}});
   spot.slots.insert(spot.at(position), draw_short(3, spot.random), {.kind = Slot::Kind::detour});
 }
 
-void drop_step(const Spot& spot) {
+void drop_step(const StepSpot& spot) {
   if (spot.index > 0) spot.slots.erase(spot.at(spot.index));
 }
 
-void swap_steps(const Spot& spot) {
+void swap_steps(const StepSpot& spot) {
   if (spot.index > 1) std::swap(spot.slots[spot.index - 1], spot.slots[spot.index]);
 }
 
@@ -131,7 +131,7 @@ void mutate(std::vector<Slot>& slots, const model::Model& model, Random& random)
                                  swap_actor,         change_value,  drop_step,     swap_steps};
   constexpr std::array odds{10.0, 3.0, 1.0, 0.7, 0.7, 1.0, 0.6, 0.7};
   if (slots.empty()) return;
-  const Spot spot{slots, random.below(slots.size()), model, random};
+  const StepSpot spot{slots, random.below(slots.size()), model, random};
   mutations[random.weighted(odds)](spot);
 }
 

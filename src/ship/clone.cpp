@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t short_id_digits = 12;
+constexpr std::size_t folder_id_digits = 12;
 
 // From the output of `git ls-remote --symref`; empty if HEAD names no branch that exists.
 std::string stated_default(const std::string& listing) {
@@ -100,7 +100,7 @@ void Clone::keep_local_commits(const std::string& branch, const std::string& tar
     return;
   }
   const std::string action = fmt::format("keep the commits of {} in {}", branch, folder_.string());
-  const std::string id = git_.run({"rev-parse", local}, action).substr(0, short_id_digits);
+  const std::string id = git_.run({"rev-parse", local}, action).substr(0, folder_id_digits);
   git_.run({"branch", "--force", "--no-track", "earlier-" + id, local}, action);
 }
 

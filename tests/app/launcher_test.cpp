@@ -10,12 +10,14 @@
 #include "common/temp_dir.h"
 #include "rook/support/files.h"
 #include "rook/support/interrupt.h"
+#include "sandboxed_user.h"
 #include "support/eventually.h"
 
 using namespace rook;
 using namespace rook::app;
 using namespace std::chrono_literals;
 using Catch::Contains;
+using test::get;
 namespace fs = std::filesystem;
 
 namespace {
@@ -38,11 +40,6 @@ struct Fixture {
     return "no failure";
   }
 };
-
-std::string get(Instance& instance, const std::string& name,
-                std::chrono::milliseconds timeout = 30s) {
-  return instance.connect()->send({.method = "GET", .target = "/" + name}, timeout).body;
-}
 
 std::vector<std::string> identity(Instance& instance) {
   std::vector<std::string> values;

@@ -12,6 +12,7 @@ using namespace rook;
 using namespace rook::app;
 using namespace std::chrono_literals;
 using Catch::Contains;
+using test::get;
 using test::SandboxedUser;
 namespace fs = std::filesystem;
 
@@ -19,10 +20,6 @@ namespace {
 
 std::string each_sandbox() {
   return GENERATE("bwrap", "docker");
-}
-
-std::string get(Instance& instance, const std::string& name) {
-  return instance.connect()->send({.method = "GET", .target = "/" + name}, 30s).body;
 }
 
 std::string reasons(const Sandbox& sandbox) {

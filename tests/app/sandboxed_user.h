@@ -96,4 +96,9 @@ class SandboxedUser {
   app::Recipe recipe{.start = "python3 app.py", .ready_path = "/"};
 };
 
+inline std::string get(app::Instance& instance, const std::string& name,
+                       std::chrono::milliseconds timeout = std::chrono::seconds(30)) {
+  return instance.connect()->send({.method = "GET", .target = "/" + name}, timeout).body;
+}
+
 }  // namespace rook::test

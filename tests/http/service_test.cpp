@@ -66,20 +66,20 @@ class TlsService {
   std::jthread thread_;
 };
 
-ServiceResponse post(const std::string& url, std::chrono::milliseconds timeout = 60s) {
+ServiceResponse post_to(const std::string& url, std::chrono::milliseconds timeout = 60s) {
   return call_service({.method = "POST", .url = url, .body = "hello", .timeout = timeout});
 }
 
 TEST_CASE_METHOD(TlsService, "a service must prove its name") {
-  CHECK_THAT(post("https://localhost:" + port + "/echo").cause, Contains("not trusted"));
+  CHECK_THAT(post_to("https://localhost:" + port + "/echo").cause, Contains("not trusted"));
   const Variable trust("SSL_CERT_FILE", certificate());
-  CHECK(post("https://localhost:" + port + "/echo").body == "hello");
-  CHECK_THAT(post("https://127.0.0.1:" + port + "/echo").cause, Contains("not trusted"));
+  CHECK(post_to("https://localhost:" + port + "/echo").body == "hello");
+  CHECK_THAT(post_to("https://127.0.0.1:" + port + "/echo").cause, Contains("not trusted"));
 }
 
 TEST_CASE_METHOD(TlsService, "a service that stalls runs out of time") {
   const Variable trust("SSL_CERT_FILE", certificate());
-  CHECK(post("https://localhost:" + port + "/stall", 300ms).failure == Failure::timed_out);
+  CHECK(post_to("https://localhost:" + port + "/stall", 300ms).failure == Failure::timed_out);
 }
 
 TEST_CASE_METHOD(TlsService, "the proxy gets its password, and the service does not") {
@@ -95,7 +95,7 @@ TEST_CASE_METHOD(TlsService, "the proxy gets its password, and the service does 
   const Variable through("https_proxy", "http://ann:p%40ss@127.0.0.1:" + proxy_port);
   const Variable exempt("no_proxy", "other.test");
 
-  CHECK(post("https://service.test/echo").body == "hello");
+  CHECK(post_to("https://service.test/echo").body == "hello");
   CHECK_THAT(proxy.output(), Contains("CONNECT service.test:443") && Contains("YW5uOnBAc3M="));
 }
 

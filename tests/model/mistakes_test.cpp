@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view here = "‸";
 
 // Ends inside the action `refund`, so that a case can add keys to it, actions, or sections.
-constexpr std::string_view shop = R"(actors:
+constexpr std::string_view shop_text = R"(actors:
   customer: {count: 2, setup: [{request: POST /signup, capture: {token: response.body.token}}]}
   admin:
 actions:
@@ -32,7 +32,7 @@ struct Case {
 };
 
 std::string add(std::string_view more) {
-  return fmt::format("{}{}\n", shop, more);
+  return fmt::format("{}{}\n", shop_text, more);
 }
 
 std::string key(std::string_view line) {
@@ -43,7 +43,7 @@ std::string action(std::string_view keys) {
   return add(fmt::format("  other: {{{}}}", keys));
 }
 
-std::string param(std::string_view spec) {
+std::string with_param(std::string_view spec) {
   return key(fmt::format("params: {{n: {}}}", spec));
 }
 
@@ -165,12 +165,12 @@ TEST_CASE("a wrong shape or value is refused") {
       {key("capture: {‸id: response.body.id}"), "not a single value"},
       {key("capture: {r: {‸_name: '1'}}"), "itself"},
       {key("ok: \"‸{{ response.ok }}\""), "bare expression"},
-      {param("{int: ‸[2, 1]}"), "backwards"},
-      {param("{int: ‸[1]}"), "two numbers"},
-      {param("{decimal: ‸[0.001, 0.009]}"), "no multiple of 0.01"},
-      {param("{int: [1, 2], ‸places: 1}"), "only with 'decimal'"},
-      {param("{text: [‸-1, 2]}"), "from 0"},
-      {param("{choice: ‸[]}"), "nothing to choose"},
+      {with_param("{int: ‸[2, 1]}"), "backwards"},
+      {with_param("{int: ‸[1]}"), "two numbers"},
+      {with_param("{decimal: ‸[0.001, 0.009]}"), "no multiple of 0.01"},
+      {with_param("{int: [1, 2], ‸places: 1}"), "only with 'decimal'"},
+      {with_param("{text: [‸-1, 2]}"), "from 0"},
+      {with_param("{choice: ‸[]}"), "nothing to choose"},
       {key("params: {‸n: {edges: [1]}}"), "has no values"},
       {add("app: {ready: ‸health}"), "start it with '/'"},
       {add("app: {reset: ‸reboot}"), "'restart' or a request"},

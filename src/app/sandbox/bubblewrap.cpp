@@ -7,7 +7,7 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-Words arguments_for(const Mount& mount) {
+Words bind_arguments(const Mount& mount) {
   switch (mount.kind) {
     case Mount::Kind::link:
       return {"--symlink", mount.source, mount.target};
@@ -30,7 +30,7 @@ Command in_bubblewrap(const std::string& program, const std::vector<Mount>& moun
   Words words{program, "--unshare-all", "--share-net", "--cap-drop", "ALL", "--die-with-parent"};
   words.insert(words.end(), {"--proc", "/proc", "--dev", "/dev", "--tmpfs", "/var/tmp"});
   for (const auto& mount : mounts) {
-    const auto arguments = arguments_for(mount);
+    const auto arguments = bind_arguments(mount);
     words.insert(words.end(), arguments.begin(), arguments.end());
   }
   words.insert(words.end(), {"--remount-ro", "/", "--chdir", directory});

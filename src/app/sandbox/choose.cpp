@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
-using Kind = Sandbox::Kind;
+using SandboxKind = Sandbox::Kind;
 
 constexpr auto answer_limit = 20s;
 constexpr auto download_limit = 30min;
@@ -78,7 +78,7 @@ class Chooser {
     if (trial.exit_code != 0) {
       return pass_over("bubblewrap cannot make a sandbox here: " + complaint_of(trial));
     }
-    return Sandbox{.kind = Kind::bwrap, .program = *program};
+    return Sandbox{.kind = SandboxKind::bwrap, .program = *program};
   }
 
  private:
@@ -93,7 +93,7 @@ class Chooser {
     // Some systems install Podman under Docker's name.
     const auto brand =
         run_command({exec_line({program, "--version"}), "/", environment}, answer_limit);
-    const Sandbox sandbox{.kind = Kind::docker,
+    const Sandbox sandbox{.kind = SandboxKind::docker,
                           .program = program,
                           .image = image,
                           .is_podman = brand.output.find("podman") != std::string::npos};
@@ -124,11 +124,11 @@ class Chooser {
 
 }  // namespace
 
-std::string_view to_string(Kind kind) {
+std::string_view to_string(SandboxKind kind) {
   switch (kind) {
-    case Kind::bwrap:
+    case SandboxKind::bwrap:
       return "bwrap";
-    case Kind::docker:
+    case SandboxKind::docker:
       return "docker";
     default:
       return "none";

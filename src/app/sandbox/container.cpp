@@ -26,7 +26,7 @@ constexpr std::string_view run_options =
 constexpr std::string_view proxy_variables =
     "http_proxy https_proxy ftp_proxy all_proxy HTTP_PROXY HTTPS_PROXY FTP_PROXY ALL_PROXY";
 
-Words arguments_for(const Mount& mount) {
+Words volume_arguments(const Mount& mount) {
   for (const std::string path : {mount.source, mount.target}) {
     if (path.find(':') == std::string::npos) continue;
     throw Error(fmt::format("cannot mount {} in a container, as its path holds a colon", path),
@@ -51,7 +51,7 @@ Command in_container(const Sandbox& sandbox, const std::vector<Mount>& mounts,
   words.insert(words.end(), {"--user", fmt::format("{}:{}", ::getuid(), ::getgid())});
   if (sandbox.is_podman && ::getuid() != 0) words.emplace_back("--userns=keep-id");
   for (const auto& mount : mounts) {
-    const auto arguments = arguments_for(mount);
+    const auto arguments = volume_arguments(mount);
     words.insert(words.end(), arguments.begin(), arguments.end());
   }
   words.insert(words.end(), {sandbox.image, "-c", run_packed_script});

@@ -13,11 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto npos = std::string::npos;
-
 bool stays_inside(const fs::path& path) {
   return !path.empty() && path.is_relative() && path.has_filename() &&
-         path.native().find('\0') == npos && std::ranges::count(path, "..") == 0;
+         path.native().find('\0') == std::string::npos && std::ranges::count(path, "..") == 0;
 }
 
 bool enters_git_folder(const fs::path& path) {
@@ -32,7 +30,7 @@ std::string without_first_folder(const std::string& name) {
 // The whole parts that both names end in: "src/app.py" for "old/src/app.py" and "new/src/app.py".
 std::string shared_end(std::string name, const std::string& other) {
   while (other != name && !other.ends_with('/' + name)) {
-    if (name.find('/') == npos) return {};
+    if (name.find('/') == std::string::npos) return {};
     name = without_first_folder(name);
   }
   return name;
@@ -86,7 +84,7 @@ class Resolver {
       if (is_lettered) names.push_back(without_first_folder(file.new_name));
       std::string end = likely_name(file);
       const bool compares_copies = !is_lettered && file.old_name != file.new_name;
-      while (compares_copies && stays_inside(end) && end.find('/') != npos) {
+      while (compares_copies && stays_inside(end) && end.find('/') != std::string::npos) {
         end = without_first_folder(end);
         names.push_back(end);
       }

@@ -10,10 +10,10 @@
 namespace rook::lawmaker {
 namespace {
 
-constexpr std::string_view prompt =
+constexpr std::string_view designer_prompt =
 #include "embedded/test-designer.md.inc"
     ;
-constexpr std::string_view schema =
+constexpr std::string_view designer_schema =
 #include "embedded/test-designer.schema.json.inc"
     ;
 
@@ -115,8 +115,8 @@ std::vector<model::Scenario> repetitions(const model::Model& model, const Materi
 
 std::vector<model::Scenario> ask_for_scenarios(const model::Model& model, const Court& court) {
   if (court.agent == nullptr) return {};
-  const auto answer = court.agent->ask(
-      make_question("test-designer", prompt, schema, approved_rules(model), court));
+  const auto answer = court.agent->ask(make_question(
+      "test-designer", designer_prompt, designer_schema, approved_rules(model), court));
   if (!answer) return {};
   std::vector<model::Scenario> scenarios;
   for (const Value& proposed : answer->find("scenarios")->as_list()) {

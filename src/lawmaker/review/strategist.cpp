@@ -7,10 +7,10 @@
 namespace rook::lawmaker {
 namespace {
 
-constexpr std::string_view prompt =
+constexpr std::string_view strategist_prompt =
 #include "embedded/strategist.md.inc"
     ;
-constexpr std::string_view schema =
+constexpr std::string_view strategist_schema =
 #include "embedded/strategist.schema.json.inc"
     ;
 
@@ -37,8 +37,8 @@ std::set<std::string> actions_at_stake(const model::Model& model, const Material
 void add_agents_choice(std::set<std::string>& names, const model::Model& model,
                        const Court& court) {
   if (court.agent == nullptr) return;
-  const auto answer =
-      court.agent->ask(make_question("strategist", prompt, schema, approved_rules(model), court));
+  const auto answer = court.agent->ask(make_question(
+      "strategist", strategist_prompt, strategist_schema, approved_rules(model), court));
   if (!answer) return;
   for (const Value& name : answer->find("favour")->as_list()) {
     names.insert(name.as_text());

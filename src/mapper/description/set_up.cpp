@@ -13,7 +13,7 @@
 namespace rook::mapper {
 namespace {
 
-using Kind = Carrier::Kind;
+using CarrierKind = Carrier::Kind;
 
 // Templates for who an actor is, by "email", "username", "password" or a field's own name.
 using Identity = std::map<std::string, Value>;
@@ -119,9 +119,9 @@ void add_login(Role& role, const Route& route, const Identity& identity) {
 
 void carry(Role& role, const std::string& credential) {
   const auto& carrier = role.carrier;
-  if (carrier.kind == Kind::query) {
+  if (carrier.kind == CarrierKind::query) {
     role.query.emplace_back(carrier.name, credential);
-  } else if (carrier.kind == Kind::cookie) {
+  } else if (carrier.kind == CarrierKind::cookie) {
     role.draft.headers.emplace_back("Cookie", carrier.name + "=" + credential);
   } else {
     role.draft.headers.emplace_back(carrier.name, carrier.prefix + credential);
@@ -139,7 +139,7 @@ std::optional<std::string> token_expression(const Role& role) {
   const auto& route = *role.routes.back();
   if (const auto token = token_in(route)) return token->expression;
   if (sets_header(route, "authorization")) return "last(response.headers.authorization.split(' '))";
-  const bool is_declared = role.carrier.kind != Kind::none;
+  const bool is_declared = role.carrier.kind != CarrierKind::none;
   if (const auto key = find_in_reply(route, "key secret session session_id"); key && is_declared) {
     return key->expression;
   }
@@ -154,8 +154,8 @@ std::optional<std::string> token_expression(const Role& role) {
 
 // Returns false if the app asks for a credential that set-up does not get.
 bool carry_what_was_given(Role& role, const Identity& identity) {
-  if (role.carrier.kind == Kind::cookie) return true;
-  if (role.carrier.kind == Kind::basic) {
+  if (role.carrier.kind == CarrierKind::cookie) return true;
+  if (role.carrier.kind == CarrierKind::basic) {
     role.draft.headers.emplace_back("Authorization", basic_header(identity));
     return identity.contains("password");
   }
@@ -166,10 +166,10 @@ bool carry_what_was_given(Role& role, const Identity& identity) {
     token = fact == role.facts.end() ? "response.body.id" : fact->second.expression;
     field = "credential";
   }
-  if (!token) return role.carrier.kind == Kind::none;
-  if (role.carrier.kind == Kind::none) {
+  if (!token) return role.carrier.kind == CarrierKind::none;
+  if (role.carrier.kind == CarrierKind::none) {
     role.carrier =
-        mentions(*token, "key") ? Carrier{Kind::header, "", "X-API-Key"} : carrier_of({});
+        mentions(*token, "key") ? Carrier{CarrierKind::header, "", "X-API-Key"} : carrier_of({});
   }
   role.draft.setup.back().capture.emplace_back(field, *token);
   carry(role, template_of(fmt::format("actor.{}", field)));
@@ -180,8 +180,8 @@ bool carry_what_was_given(Role& role, const Identity& identity) {
 
 bool sign_up(Role& role, const Route& route, const Route* login, const RoleChoice& choice) {
   const auto identity = add_sign_up(role, route, choice);
-  const bool is_in = role.carrier.kind == Kind::basic || role.carrier.names_the_user() ||
-                     (role.carrier.kind != Kind::cookie && token_in(route));
+  const bool is_in = role.carrier.kind == CarrierKind::basic || role.carrier.names_the_user() ||
+                     (role.carrier.kind != CarrierKind::cookie && token_in(route));
   if (login != nullptr && !is_in) add_login(role, *login, identity);
   if (record_of(route, role.draft.name).schema == nullptr) {
     role.facts.try_emplace("id", Fact{0, record_of(route, role.draft.name).expression + ".id"});
@@ -205,7 +205,7 @@ void present_credential(Role& role) {
     return;
   }
   role.draft.shared = true;
-  if (carrier.kind == Kind::basic) {
+  if (carrier.kind == CarrierKind::basic) {
     role.draft.headers.emplace_back("Authorization", basic_header(identity_from_env(role)));
     return;
   }

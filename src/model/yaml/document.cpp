@@ -12,6 +12,7 @@
 #include "rook/support/text.h"
 #include "rook/value/json.h"
 #include "yaml/locate.h"
+#include "yaml/mark.h"
 #include "yaml/scalar.h"
 #include "yaml/syntax_error.h"
 
@@ -23,10 +24,6 @@ constexpr std::size_t max_values = 20'000'000;
 constexpr std::string_view plain_tag = "?";
 constexpr std::string_view quoted_tag = "!";
 constexpr std::string_view text_tag = "tag:yaml.org,2002:str";
-
-std::size_t offset_of(const YAML::Mark& mark) {
-  return static_cast<std::size_t>(std::max(mark.pos, 0));
-}
 
 [[noreturn]] void fail(const SourceFile& file, const yaml::SyntaxError& error) {
   throw SourceError(file, {{file.position_at(error.offset), error.message, error.hint}});
@@ -44,33 +41,33 @@ class ValueBuilder : public YAML::EventHandler {
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    finish({.spelling = "null"}, anchor, offset_of(mark));
+    finish({.spelling = "null"}, anchor, yaml::offset_of(mark));
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     // An alias inside its own anchor has no value yet, and is read as null.
-    place(anchors_[anchor], offset_of(mark));
+    place(anchors_[anchor], yaml::offset_of(mark));
   }
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
-    if (tag != plain_tag) check_quotes(offset_of(mark));
+    if (tag != plain_tag) check_quotes(yaml::offset_of(mark));
     yaml::Node node{.kind = yaml::Node::Kind::text, .text = to_valid_utf8(text)};
     if (tag != quoted_tag && tag != text_tag) node.kind = yaml::kind_of_plain(text);
     finish({.value = yaml::scalar_value(node).value_or(node.text),
             .spelling = node.text,
             .merges = tag == plain_tag && text == "<<"},
-           anchor, offset_of(mark));
+           anchor, yaml::offset_of(mark));
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
-    open_.push_back({.anchor = anchor, .offset = offset_of(mark)});
+    open_.push_back({.anchor = anchor, .offset = yaml::offset_of(mark)});
   }
 
   void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value /*style*/) override {
-    open_.push_back({.is_map = true, .anchor = anchor, .offset = offset_of(mark)});
+    open_.push_back({.is_map = true, .anchor = anchor, .offset = yaml::offset_of(mark)});
   }
 
   void OnSequenceEnd() override { close(); }
@@ -185,7 +182,7 @@ Value read_yaml(const SourceFile& file) {
     std::istringstream stream(file.text);
     YAML::Parser(stream).HandleNextDocument(builder);
   } catch (const YAML::Exception& error) {
-    fail(file, yaml::explain_syntax_error(file.text, offset_of(error.mark), error.msg));
+    fail(file, yaml::explain_syntax_error(file.text, yaml::offset_of(error.mark), error.msg));
   }
   return builder.root();
 }

@@ -10,6 +10,7 @@
 
 #include "rook/support/text.h"
 #include "yaml/locate.h"
+#include "yaml/mark.h"
 #include "yaml/scalar.h"
 #include "yaml/syntax_error.h"
 
@@ -21,10 +22,6 @@ constexpr std::size_t max_size = 500'000;
 constexpr std::size_t text_bytes_per_node = 32;
 constexpr std::size_t max_depth = 100;
 constexpr std::string_view core_tag_prefix = "tag:yaml.org,2002:";
-
-std::size_t offset_of(const YAML::Mark& mark) {
-  return static_cast<std::size_t>(std::max(mark.pos, 0));
-}
 
 // The kind of node that one of YAML's own tags, such as `!!str`, asks for.
 std::optional<Node::Kind> kind_of_tag(std::string_view tag) {

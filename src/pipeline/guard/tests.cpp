@@ -8,7 +8,7 @@ namespace rook::pipeline {
 namespace {
 
 namespace fs = std::filesystem;
-using State = RegressionTest::State;
+using TestState = RegressionTest::State;
 using Result = regression::Trial::Result;
 
 std::string last_lines(std::string_view text) {
@@ -93,9 +93,10 @@ regression::Trial try_saved_test(Project& project, const regression::Test& test,
 
 RegressionTest describe_trial(const fs::path& file, const regression::Trial& trial,
                               const Secrets& secrets) {
-  RegressionTest test{.file = file, .state = State::fails_as_it_should, .command = trial.command};
+  RegressionTest test{
+      .file = file, .state = TestState::fails_as_it_should, .command = trial.command};
   if (trial.result == Result::failed_on_assertion) return test;
-  test.state = trial.result == Result::passed ? State::passes : State::errors;
+  test.state = trial.result == Result::passed ? TestState::passes : TestState::errors;
   test.output = last_lines(secrets.redact(trial.output));
   return test;
 }

@@ -5,12 +5,12 @@ namespace {
 
 using Kind = Token::Kind;
 
-constexpr std::string_view keywords =
+constexpr std::string_view javascript_keywords =
     "async await case delete else in instanceof new of return throw typeof void yield";
 
 class JavaScriptReader : public Reader {
  public:
-  explicit JavaScriptReader(std::string_view code) : Reader(code, keywords) {}
+  explicit JavaScriptReader(std::string_view code) : Reader(code, javascript_keywords) {}
 
   void read() {
     while (!rest().empty()) {

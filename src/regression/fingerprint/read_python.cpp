@@ -9,7 +9,7 @@ namespace {
 
 using Kind = Token::Kind;
 
-constexpr std::string_view keywords =
+constexpr std::string_view python_keywords =
     "and as assert await del elif else except for from if import in is lambda not or raise return "
     "while with yield";
 
@@ -46,7 +46,7 @@ std::string spell_formatted(std::string_view body) {
 
 class PythonReader : public Reader {
  public:
-  explicit PythonReader(std::string_view code) : Reader(code, keywords) {}
+  explicit PythonReader(std::string_view code) : Reader(code, python_keywords) {}
 
   void read() {
     while (!rest().empty()) {

@@ -15,7 +15,7 @@ namespace {
 using evidence::Counterexample;
 using Result = Check::Result;
 
-Check outcome(Result result, std::string summary, std::string evidence = {}) {
+Check search_check(Result result, std::string summary, std::string evidence = {}) {
   return {Check::Kind::fresh_search, result, std::move(summary), std::move(evidence)};
 }
 
@@ -79,16 +79,17 @@ class FreshSearch {
       if (!broken_) return judge(result);
       const std::string id = broken_->rule.id;
       if (id == own_.rule.id) {
-        return outcome(Result::failed, fmt::format("other steps still break {}", id),
-                       tell_steps(*broken_));
+        return search_check(Result::failed, fmt::format("other steps still break {}", id),
+                            tell_steps(*broken_));
       }
       trial_.workshop.on_working(fmt::format("Trying {} without the patch", id));
       const bool is_models = id != no_new_failure().id;
       if (!trial_.before.breaks(*broken_)) {
         if (!is_models)
-          return outcome(Result::failed, "the patch makes a request fail", tell_steps(*broken_));
-        return outcome(Result::failed, fmt::format("the patch breaks {}", id),
-                       tell_rule(broken_->rule) + tell_steps(*broken_));
+          return search_check(Result::failed, "the patch makes a request fail",
+                              tell_steps(*broken_));
+        return search_check(Result::failed, fmt::format("the patch breaks {}", id),
+                            tell_rule(broken_->rule) + tell_steps(*broken_));
       }
       if (is_models) open_rules.push_back(id);
       std::erase_if(rules_, [&](const model::Rule* rule) { return rule->id == id; });
@@ -142,7 +143,7 @@ class FreshSearch {
                                       counted(result.effort.sequences, "sequence"), settings_.seed);
     if (!not_checked.empty())
       summary += fmt::format("; not checked: {}", fmt::join(not_checked, ", "));
-    return outcome(Result::passed, summary);
+    return search_check(Result::passed, summary);
   }
 
   std::optional<Check> find_trouble(const search::Result& result) {
@@ -151,15 +152,16 @@ class FreshSearch {
           tell_steps(evidence::describe_steps(*crash, SIZE_MAX, context_.secrets)) +
           crash->log_tail;
       return trial_.before.crashes(crash->sequence())
-                 ? outcome(Result::could_not_run, "the app goes down, without the patch too", steps)
-                 : outcome(Result::failed, "the patched app goes down", steps);
+                 ? search_check(Result::could_not_run, "the app goes down, without the patch too",
+                                steps)
+                 : search_check(Result::failed, "the patched app goes down", steps);
     }
     if (result.failure) {
-      return outcome(Result::could_not_run, result.failure->what(), result.failure->hint());
+      return search_check(Result::could_not_run, result.failure->what(), result.failure->hint());
     }
     if (result.inconclusive * 2 > result.effort.sequences) {
-      return outcome(Result::could_not_run, "most sequences were inconclusive",
-                     result.inconclusive_example->what());
+      return search_check(Result::could_not_run, "most sequences were inconclusive",
+                          result.inconclusive_example->what());
     }
     return std::nullopt;
   }
@@ -173,8 +175,9 @@ class FreshSearch {
     const bool is_own = was_accepted_in(own_, name);
     if (is_own && tally.sent() == 0) {
       if (refuses_another_own_action(result)) return std::nullopt;
-      return outcome(Result::could_not_run, fmt::format("the search never got to send '{}'", name),
-                     "Give it more --sequences or --seconds.");
+      return search_check(Result::could_not_run,
+                          fmt::format("the search never got to send '{}'", name),
+                          "Give it more --sequences or --seconds.");
     }
     if (!is_own && (tally.sent() < enough_to_tell || !trial_.before.accepts(name))) {
       return std::nullopt;
@@ -182,7 +185,7 @@ class FreshSearch {
     const engine::Exchange& example = *tally.example;
     const std::string said = to_valid_utf8(context_.secrets.redact(
         fmt::format("For example, {}: {}", example.describe(), example.reply)));
-    return outcome(
+    return search_check(
         Result::failed,
         fmt::format("'{}' was sent {} and is never accepted any more", name,
                     counted(tally.sent(), "time")),
@@ -201,17 +204,17 @@ class FreshSearch {
     const model::Rule& rule = *tally.rule;
     const bool is_own = rule.id == own_.rule.id;
     if (tally.error && (is_own || !trial_.before.cannot_evaluate(rule))) {
-      return outcome(Result::failed, fmt::format("{} can no longer be evaluated", rule.id),
-                     to_valid_utf8(context_.secrets.redact(tally.error->message)));
+      return search_check(Result::failed, fmt::format("{} can no longer be evaluated", rule.id),
+                          to_valid_utf8(context_.secrets.redact(tally.error->message)));
     }
     if (const auto& seen = tally.unreproduced) {
-      return outcome(
+      return search_check(
           Result::could_not_run, fmt::format("{} broke once, and no replay reproduced it", rule.id),
           tell_steps(evidence::describe_break(seen->trace, seen->broken, context_.secrets)));
     }
     // A fix may well make `when` false.
     if (is_own && tally.checks == 0 && !rule.when) {
-      return outcome(Result::could_not_run, fmt::format("{} was never checked", rule.id));
+      return search_check(Result::could_not_run, fmt::format("{} was never checked", rule.id));
     }
     return std::nullopt;
   }
@@ -230,9 +233,9 @@ Check check_fresh_search(const Trial& trial, const Budget& budget,
                          std::vector<std::string>& open_rules) {
   if (const auto step = find_emptied_step(trial)) {
     const std::string& action = trial.subject.counterexample.steps[*step].calls.front().action;
-    return outcome(Result::failed,
-                   fmt::format("step {}, '{}', is still accepted, but no longer does anything",
-                               *step + 1, action));
+    return search_check(Result::failed,
+                        fmt::format("step {}, '{}', is still accepted, but no longer does anything",
+                                    *step + 1, action));
   }
   return FreshSearch(trial, budget).run(open_rules);
 }

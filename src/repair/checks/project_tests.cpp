@@ -11,7 +11,7 @@ namespace {
 using Result = Check::Result;
 using Names = std::multiset<std::string>;
 
-Check outcome(Result result, std::string summary, std::string evidence = {}) {
+Check tests_check(Result result, std::string summary, std::string evidence = {}) {
   return {Check::Kind::project_tests, result, std::move(summary), std::move(evidence)};
 }
 
@@ -33,19 +33,19 @@ std::string listed(const std::vector<std::string>& names) {
 // Why there is nothing to compare a patched run with.
 std::optional<Check> find_no_basis(const TestRun& before) {
   if (!before.exit_code) {
-    return outcome(Result::could_not_run, "they did not end in time, even without the patch");
+    return tests_check(Result::could_not_run, "they did not end in time, even without the patch");
   }
   if (before.succeeded()) {
     if (before.passed_count != 0) return std::nullopt;
-    return outcome(Result::could_not_run, "the test command runs no test");
+    return tests_check(Result::could_not_run, "the test command runs no test");
   }
   // Without names, one failure could not be told from another.
   if (before.passed_count.value_or(0) > 0 && !before.failed.empty()) return std::nullopt;
-  return outcome(Result::could_not_run,
-                 before.passed_count == 0
-                     ? "none passes, even without the patch"
-                     : "they fail without the patch too, and give no result for each test",
-                 before.last_lines);
+  return tests_check(Result::could_not_run,
+                     before.passed_count == 0
+                         ? "none passes, even without the patch"
+                         : "they fail without the patch too, and give no result for each test",
+                     before.last_lines);
 }
 
 // What both runs agree on. It leaves out flaky tests, and names that hold a time or a random value.
@@ -73,23 +73,23 @@ std::string describe_success(const TestRun& before, const TestRun& after) {
 
 Check compare_test_runs(const TestRun& before, const TestRun& after) {
   if (auto no_basis = find_no_basis(before)) return *no_basis;
-  if (!after.exit_code) return outcome(Result::failed, "they no longer end in time");
+  if (!after.exit_code) return tests_check(Result::failed, "they no longer end in time");
 
   const auto new_failures = only_in(after.failed, before.failed);
   if (!after.succeeded() && !new_failures.empty()) {
-    return outcome(
+    return tests_check(
         Result::failed,
         fmt::format("{} failed, and did not before", counted(new_failures.size(), "test")),
         listed(new_failures) + after.last_lines);
   }
   if (!after.succeeded() && before.succeeded()) {
-    return outcome(Result::failed,
-                   fmt::format("they passed before, and now exit with {}", *after.exit_code),
-                   after.last_lines);
+    return tests_check(Result::failed,
+                       fmt::format("they passed before, and now exit with {}", *after.exit_code),
+                       after.last_lines);
   }
   // These two catch tests that are skipped or no longer run.
   if (after.passed_count.value_or(0) < before.passed_count.value_or(0)) {
-    return outcome(
+    return tests_check(
         Result::failed,
         fmt::format("{} passed before, and only {} now", counted(*before.passed_count, "test"),
                     after.passed_count.value_or(0)),
@@ -97,16 +97,17 @@ Check compare_test_runs(const TestRun& before, const TestRun& after) {
   }
   const auto missing = only_in(before.passed, after.passed);
   if (!missing.empty() && after.passed.size() >= after.passed_count.value_or(0)) {
-    return outcome(Result::failed,
-                   fmt::format("{} passed before, and no longer", counted(missing.size(), "test")),
-                   listed(missing));
+    return tests_check(
+        Result::failed,
+        fmt::format("{} passed before, and no longer", counted(missing.size(), "test")),
+        listed(missing));
   }
-  return outcome(Result::passed, describe_success(before, after));
+  return tests_check(Result::passed, describe_success(before, after));
 }
 
 Check check_project_tests(const Trial& trial) {
   if (trial.workshop.recipe.test.empty()) {
-    return outcome(Result::could_not_run, "the model has no `app.test`");
+    return tests_check(Result::could_not_run, "the model has no `app.test`");
   }
   trial.after.stop_app();
   trial.workshop.on_working("Running the project's tests without the patch");

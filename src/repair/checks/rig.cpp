@@ -3,7 +3,7 @@
 namespace rook::repair {
 namespace {
 
-using Kind = git::File::Kind;
+using FileKind = git::File::Kind;
 
 constexpr std::chrono::minutes longest_test_run{30};
 
@@ -22,10 +22,10 @@ void Rig::apply(const git::Changes& changes) const {
   }
   for (const auto& [path, file] : changes) {
     if (!file) continue;
-    if (file->kind == Kind::link) {
+    if (file->kind == FileKind::link) {
       workspace_.link(path, file->content);
     } else {
-      workspace_.write(path, file->content, file->kind == Kind::executable);
+      workspace_.write(path, file->content, file->kind == FileKind::executable);
     }
   }
 }

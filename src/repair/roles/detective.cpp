@@ -17,7 +17,7 @@ constexpr std::string_view detective_prompt =
 constexpr std::string_view detective_schema =
 #include "embedded/detective.schema.json.inc"
     ;
-constexpr std::string_view reviewer_prompt =
+constexpr std::string_view diagnosis_reviewer_prompt =
 #include "embedded/diagnosis-reviewer.md.inc"
     ;
 
@@ -116,7 +116,7 @@ std::optional<Diagnosis> ask_detective(const Dossier& dossier, const std::string
 
 std::vector<std::string> review(const Dossier& dossier, const Diagnosis& diagnosis) {
   const std::string prompt = agent::fill_prompt(
-      reviewer_prompt,
+      diagnosis_reviewer_prompt,
       {{"evidence", tell_evidence(dossier)}, {"diagnosis", tell_diagnosis(diagnosis)}});
   return ask_reviewer(dossier, "diagnosis-reviewer", prompt, diagnosis);
 }

@@ -15,7 +15,7 @@ constexpr std::string_view surgeon_prompt =
 constexpr std::string_view surgeon_schema =
 #include "embedded/surgeon.schema.json.inc"
     ;
-constexpr std::string_view reviewer_prompt =
+constexpr std::string_view fix_reviewer_prompt =
 #include "embedded/fix-reviewer.md.inc"
     ;
 
@@ -62,9 +62,9 @@ std::optional<Draft> ask_surgeon(const Dossier& dossier, const Diagnosis& diagno
 std::vector<std::string> review(const Dossier& dossier, const Diagnosis& diagnosis,
                                 const Draft& draft) {
   const std::string prompt =
-      agent::fill_prompt(reviewer_prompt, {{"evidence", tell_evidence(dossier)},
-                                           {"diagnosis", tell_diagnosis(diagnosis)},
-                                           {"diff", as_quote(diff_of(draft, dossier))}});
+      agent::fill_prompt(fix_reviewer_prompt, {{"evidence", tell_evidence(dossier)},
+                                               {"diagnosis", tell_diagnosis(diagnosis)},
+                                               {"diff", as_quote(diff_of(draft, dossier))}});
   return ask_reviewer(dossier, "fix-reviewer", prompt, diagnosis);
 }
 

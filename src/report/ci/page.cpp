@@ -42,7 +42,7 @@ Markup section(const char* title, const Markup& content) {
   return content.empty() ? Markup() : Markup{html("h2", title), "\n", content, "\n"};
 }
 
-Markup render_list(const std::vector<std::string>& items) {
+Markup list_markup(const std::vector<std::string>& items) {
   Markup list;
   for (const std::string& item : items) {
     list += html("li", item);
@@ -50,7 +50,7 @@ Markup render_list(const std::vector<std::string>& items) {
   return items.empty() ? list : html("ul.card", list);
 }
 
-Markup render_facts(const Facts& facts) {
+Markup facts_markup(const Facts& facts) {
   Markup list;
   for (const auto& [label, fact] : facts) {
     list += {html("dt", label), html("dd", fact)};
@@ -89,7 +89,7 @@ Markup render_diagnosis(const repair::Diagnosis& diagnosis, const Report& report
   return {html("h4", diagnosis.cause.empty() ? "Where to look" : "Diagnosis"), shown};
 }
 
-Markup render_checks(const std::vector<repair::Check>& checks) {
+Markup checks_markup(const std::vector<repair::Check>& checks) {
   Markup cards;
   Markup evidence;
   for (const repair::Check& check : checks) {
@@ -101,9 +101,9 @@ Markup render_checks(const std::vector<repair::Check>& checks) {
   return checks.empty() ? cards : Markup{html("ol.checks", cards), evidence};
 }
 
-Markup render_fix(const pipeline::Fix& fix, const Report& report) {
+Markup fix_markup(const pipeline::Fix& fix, const Report& report) {
   return {render_diagnosis(fix.diagnosis, report), marked("h4", describe_verdict(fix)),
-          render_diff(fix.diff), render_checks(fix.checks), render_facts(facts_of(fix))};
+          render_diff(fix.diff), checks_markup(fix.checks), facts_markup(facts_of(fix))};
 }
 
 Markup render_finding(const RuleOutcome& rule, const Report& report) {
@@ -111,8 +111,8 @@ Markup render_finding(const RuleOutcome& rule, const Report& report) {
   const std::string& id = finding.counterexample.id;
   const Markup content{html("h3", {rule.id, badge(describe_status(rule)), html("span.faint", id)}),
                        unless_empty("p.rule", rule.text), render_timeline(finding.counterexample),
-                       render_facts(facts_of(rule, report)),
-                       finding.fix ? render_fix(*finding.fix, report) : Markup()};
+                       facts_markup(facts_of(rule, report)),
+                       finding.fix ? fix_markup(*finding.fix, report) : Markup()};
   return element("article", {{"class", "card"}, {"id", id}}, content);
 }
 
@@ -143,7 +143,7 @@ Markup render_table(const Markup& headings, const Markup& rows) {
               html("table.tally", {html("thead", html("tr", headings)), html("tbody", rows)}));
 }
 
-Markup render_rules(const RunOutcome& outcome) {
+Markup rules_markup(const RunOutcome& outcome) {
   Markup rows;
   for (const RuleOutcome& rule : outcome.rules) {
     Markup name = html("b", rule.id);
@@ -154,7 +154,7 @@ Markup render_rules(const RunOutcome& outcome) {
   return render_table({html("th", "Rule"), html("th", "Status"), html("th.count", "Checks")}, rows);
 }
 
-Markup render_actions(const RunOutcome& outcome) {
+Markup actions_markup(const RunOutcome& outcome) {
   if (outcome.effort.sequences == 0) return {};
   Markup rows;
   for (const pipeline::ActionOutcome& action : outcome.actions) {
@@ -187,11 +187,11 @@ std::string render_page(const Report& report) {
       html("header", {html("p.brand", {html("b", "rook"), html("code", report.model.string())}),
                       marked("h1", verdict), unless_empty("p.faint", describe_search(report))}),
       section("Problems", render_problems(outcome)),
-      section("Rules", render_rules(outcome)),
+      section("Rules", rules_markup(outcome)),
       section("Findings", render_findings(report)),
-      section("Exercised", {render_actions(outcome), render_shards(report.shards)}),
-      section("Not exercised", render_list(list_gaps(report))),
-      section("Notes", render_list(outcome.notices))};
+      section("Exercised", {actions_markup(outcome), render_shards(report.shards)}),
+      section("Not exercised", list_markup(list_gaps(report))),
+      section("Notes", list_markup(outcome.notices))};
   return fmt::format(fmt::runtime(frame), fmt::arg("title", Markup(verdict.text).source()),
                      fmt::arg("style", style_sheet), fmt::arg("body", body.source()));
 }

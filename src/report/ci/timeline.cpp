@@ -13,7 +13,7 @@ using evidence::Counterexample;
 using evidence::SentRequest;
 using StepKind = model::Step::Kind;
 
-constexpr std::size_t longest_value = 120;
+constexpr std::size_t longest_step_value = 120;
 
 Markup render_status(const std::optional<int>& status, bool is_accepted) {
   if (!status) return html("span.badge.bad", "no reply");
@@ -33,7 +33,7 @@ Markup render_call(const model::Call& call, const SentRequest* sent) {
     words += html("code", call.refs.size() == 1 ? entity : fmt::format("{}={}", name, entity));
   }
   for (const auto& [name, value] : call.params) {
-    words += html("code", fmt::format("{}={}", name, shorten(to_json(value), longest_value)));
+    words += html("code", fmt::format("{}={}", name, shorten(to_json(value), longest_step_value)));
   }
   for (const auto& [type, entity] : call.captures) {
     words += html("span.accent", "→ " + entity);

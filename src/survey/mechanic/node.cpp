@@ -30,7 +30,7 @@ void plan_install(const Project& project, const PackageJson& package, Plan& plan
   plan.installs.emplace_back("npm install --no-audit --legacy-peer-deps");
 }
 
-void add_launches(const Project& project, Plan& plan, const std::string& command) {
+void add_node_launches(const Project& project, Plan& plan, const std::string& command) {
   const auto* before_options = command.starts_with("npm ") ? "--" : "";
   for (const auto& launch : launches_on_port(project, plan, command, before_options)) {
     add_once(plan.launches, launch);
@@ -68,13 +68,14 @@ std::string command_for(const PackageJson& package, const std::string& name) {
 void plan_launches(const Project& project, const PackageJson& package, Plan& plan) {
   for (const char* name : {"start:prod", "start"}) {
     const auto command = command_for(package, name);
-    if (!command.empty()) add_launches(project, plan, command);
+    if (!command.empty()) add_node_launches(project, plan, command);
   }
   for (const auto& app : find_apps(project.survey())) {
     if (app.folder != plan.folder || language_of(app.entry_point) != Language::javascript) continue;
     const bool is_typescript = language_name(app.entry_point) == "TypeScript";
-    add_launches(project, plan,
-                 (is_typescript ? "npx -y tsx " : "node ") + file_argument(plan, app.entry_point));
+    add_node_launches(
+        project, plan,
+        (is_typescript ? "npx -y tsx " : "node ") + file_argument(plan, app.entry_point));
   }
   if (plan.app.framework == "json-server") {
     if (project.has("db.json")) {
@@ -83,7 +84,7 @@ void plan_launches(const Project& project, const PackageJson& package, Plan& pla
     plan.runs_in_copy = true;
   }
   const auto development = command_for(package, "dev");
-  if (!development.empty()) add_launches(project, plan, development);
+  if (!development.empty()) add_node_launches(project, plan, development);
 }
 
 void plan_build(const Project& project, const PackageJson& package, Plan& plan) {
@@ -107,7 +108,7 @@ std::string first_script(const PackageJson& package, std::initializer_list<const
   return "";
 }
 
-void add_migrations(const Project& project, const PackageJson& package, Plan& plan) {
+void add_node_migrations(const Project& project, const PackageJson& package, Plan& plan) {
   auto migration =
       first_script(package, {"migrate", "db:migrate", "migrate:latest", "migration:run"});
   if (project.has("prisma/schema.prisma")) {
@@ -142,7 +143,7 @@ void plan_node(const Project& project, Plan& plan) {
   plan_install(project, package, plan);
   plan_build(project, package, plan);
   plan_launches(project, package, plan);
-  add_migrations(project, package, plan);
+  add_node_migrations(project, package, plan);
   const auto test = package.script("test");
   if (!test.empty() && !contains(test, "no test specified")) {
     plan.test = "npm test";

@@ -114,7 +114,7 @@ void read_autoload(const RouteReading& reading, const Call& call, Span dir) {
   }
 }
 
-void read_mounts(const RouteReading& reading) {
+void read_node_mounts(const RouteReading& reading) {
   static const Pattern mounting(R"(([\w$][\w$.]*|\))\s*\.(use|route|register)\()");
   const auto& code = reading.code;
   for (const auto& call : code.calls(mounting)) {
@@ -133,7 +133,7 @@ void read_mounts(const RouteReading& reading) {
   }
 }
 
-void read_routers(const RouteReading& reading) {
+void read_node_routers(const RouteReading& reading) {
   static const Pattern router(R"(([\w$]+) ?= ?new \w*Router\()");
   const auto& code = reading.code;
   for (const auto& call : code.calls(router)) {
@@ -147,8 +147,8 @@ void read_routers(const RouteReading& reading) {
 }  // namespace
 
 void read_node_routes(const RouteReading& reading) {
-  read_routers(reading);
-  read_mounts(reading);
+  read_node_routers(reading);
+  read_node_mounts(reading);
   read_verbs(reading);
   read_route_calls(reading);
 }

@@ -8,7 +8,7 @@
 namespace rook::lawmaker::infer {
 namespace {
 
-constexpr int deepest_definition = 2;
+constexpr int deepest_excess_definition = 2;
 
 bool is_lower(unsigned char character) {
   return std::islower(character) != 0;
@@ -75,7 +75,7 @@ const Access* Term::reads(const std::string& key) const {
 
 std::vector<Excess> excesses_of(const Guard& guard, const Code& code) {
   std::vector<Excess> readings;
-  for (int depth = 0; guard.is_ordering() && depth <= deepest_definition; ++depth) {
+  for (int depth = 0; guard.is_ordering() && depth <= deepest_excess_definition; ++depth) {
     for (const bool setting : {true, false}) {
       readings.push_back(TermReader(code, *guard.statement, depth, setting).read(guard));
     }

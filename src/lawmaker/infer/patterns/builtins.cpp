@@ -12,7 +12,7 @@ const Vocabulary storage(
     "sqlite sqlite3 sqlalchemy postgres psycopg mysql mongoose mongodb prisma sequelize knex gorm "
     "typeorm jdbc jpa journal fsync create_table");
 
-constexpr int queued = 202;
+constexpr int status_queued = 202;
 constexpr int payment_declined = 402;
 
 // Why the builtin does not hold for the action; empty if it does.
@@ -66,7 +66,9 @@ std::string settles_later(const Behaviour& behaviour, const Knowledge& /*knowled
   for (const Sentence& sentence : behaviour.sentences) {
     if (sentence.words.has(looseness)) return sentence.citation;
   }
-  const auto is_queued = [](const Attempt& attempt) { return attempt.call().status == queued; };
+  const auto is_queued = [](const Attempt& attempt) {
+    return attempt.call().status == status_queued;
+  };
   if (std::ranges::any_of(behaviour.accepted, is_queued)) {
     return fmt::format("traffic: {} is answered 202, so its work comes later", behaviour.name());
   }

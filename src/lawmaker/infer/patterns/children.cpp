@@ -6,7 +6,7 @@
 namespace rook::lawmaker::infer {
 namespace {
 
-constexpr std::size_t fewest_samples = 2;
+constexpr std::size_t fewest_children_samples = 2;
 
 const Vocabulary returning("back refund release restore restock return free");
 const Vocabulary forfeits("forfeit penalty fee non_refundable nonrefundable later separately");
@@ -25,13 +25,13 @@ struct Conduct {
   std::size_t followed = 0;
   std::size_t ignored = 0;
 
-  bool always_follows() const { return steps >= fewest_samples && followed == steps; }
-  bool always_ignores() const { return steps >= fewest_samples && ignored == steps; }
+  bool always_follows() const { return steps >= fewest_children_samples && followed == steps; }
+  bool always_ignores() const { return steps >= fewest_children_samples && ignored == steps; }
 };
 
-class Family {
+class Brood {
  public:
-  Family(const Shape& child, const Knowledge& knowledge)
+  Brood(const Shape& child, const Knowledge& knowledge)
       : child_(child),
         status_(child.status()),
         knowledge_(knowledge),
@@ -257,7 +257,7 @@ class Family {
 
 void propose_children(const Knowledge& knowledge, Docket& docket) {
   for (const Shape& child : knowledge.shapes) {
-    Family(child, knowledge).propose(docket);
+    Brood(child, knowledge).propose(docket);
   }
 }
 

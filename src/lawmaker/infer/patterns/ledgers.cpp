@@ -7,7 +7,7 @@ namespace {
 
 const Vocabulary idempotency("idempotent idempotency dedupe deduplicate");
 
-Grounds grounds_of(const Behaviour& behaviour) {
+Grounds ledger_grounds(const Behaviour& behaviour) {
   Grounds grounds;
   if (behaviour.operation != nullptr) {
     for (const openapi::Parameter& parameter : behaviour.operation->parameters) {
@@ -103,14 +103,14 @@ bool propose_ledger(const Behaviour& retried, const Effect& effect, const Knowle
                             model::literal_expression(retried.name())),
                 effect.field->present_in(shape.type), none_accepted(ledger.unexplained)},
        .check = fmt::format("{} == {}", effect.field->of(shape.type), sum),
-       .grounds = grounds_of(retried)});
+       .grounds = ledger_grounds(retried)});
 }
 
 }  // namespace
 
 void propose_ledgers(const Knowledge& knowledge, Docket& docket) {
   for (const Behaviour& behaviour : knowledge.behaviours) {
-    if (!behaviour.action->idempotent || !grounds_of(behaviour)) continue;
+    if (!behaviour.action->idempotent || !ledger_grounds(behaviour)) continue;
     // The fewer actions move a field, the shorter its ledger.
     auto effects = behaviour.effects;
     std::ranges::stable_sort(effects, {}, [&](const Effect& effect) {

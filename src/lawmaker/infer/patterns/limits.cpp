@@ -4,7 +4,7 @@
 namespace rook::lawmaker::infer {
 namespace {
 
-const Vocabulary per_request("per each at_a_time at_once in_one page");
+const Vocabulary request_limit_words("per each at_a_time at_once in_one page");
 
 // A limit that a request's schema shares holds for what is sent, and not for what becomes of it.
 bool is_sent(const openapi::Schema* schema, const Knowledge& knowledge) {
@@ -52,7 +52,8 @@ void propose_declared(const Shape& shape, const Field& field, const Knowledge& k
 std::optional<Number> ceiling_in(const Sentence& sentence, const Shape& shape, const Field& field,
                                  bool attached) {
   const auto limiting = read_limit(sentence);
-  if (!limiting || sentence.is_refusal() || sentence.words.has(per_request)) return std::nullopt;
+  if (!limiting || sentence.is_refusal() || sentence.words.has(request_limit_words))
+    return std::nullopt;
   const Phrase unit = limiting->limit.from(1, 1);
   const bool in_its_unit = unit.mentions(field.words);
   const bool of_this_type = limiting->limited.mentions(shape.words);

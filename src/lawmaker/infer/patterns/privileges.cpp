@@ -4,8 +4,8 @@
 namespace rook::lawmaker::infer {
 namespace {
 
-const Vocabulary exclusives("only require must_be not_a not_an");
-const Vocabulary demands("require ensure only must need has_role pre_authorize");
+const Vocabulary role_exclusives("only require must_be not_a not_an");
+const Vocabulary role_demands("require ensure only must need has_role pre_authorize");
 const Vocabulary alternatives("or and owner own also");
 
 bool names_role(const Phrase& words, const Phrase& role) {
@@ -24,14 +24,15 @@ Grounds grounds_of(const Behaviour& behaviour, const Phrase& role) {
         sentence.citation.ends_with(")\"") && names_role(words.from(words.size() - 1), role);
     // Of a reading, "only admins" may be said about a part of the reply.
     const bool is_sure = !behaviour.only_reads() || sentence.is_refusal() || words.size() <= 3;
-    if ((words.has(exclusives) && is_sure) || tagged)
+    if ((words.has(role_exclusives) && is_sure) || tagged)
       grounds.add(Support::stated, sentence.citation);
   }
   for (const Statement* statement : behaviour.handler.own) {
     const bool is_conditional = statement->parent != nullptr && statement->parent->is_control();
     for (const Token& token : statement->tokens) {
       const Phrase name(token.is_name() ? token.text : "");
-      if (!name.starts_with(demands) || !names_role(name, role) || name.has(alternatives)) continue;
+      if (!name.starts_with(role_demands) || !names_role(name, role) || name.has(alternatives))
+        continue;
       if (!is_conditional && !statement->is_control())
         grounds.add(Support::implied, statement->citation);
     }

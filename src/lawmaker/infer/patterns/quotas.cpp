@@ -10,8 +10,8 @@ const Vocabulary aggregates("sum len length size count reduce");
 const Vocabulary capacities("capacity seats spots places slots copies");
 const Vocabulary fullness("is_full fully_booked sold_out at_capacity");
 const Vocabulary shares("per each");
-const Vocabulary people("user customer member person caller you");
-const Vocabulary per_request("in_one at_once request page batch");
+const Vocabulary quota_holders("user customer member person caller you");
+const Vocabulary request_quota_words("in_one at_once request page batch");
 
 bool counts_something(const Excess& excess) {
   return std::ranges::any_of(excess.over, [](const Term& term) {
@@ -77,7 +77,7 @@ void propose_capacity(const Behaviour& maker, const Subject& child, const Subjec
 bool propose_stated(const Behaviour& maker, const Subject& child, const Sentence& sentence,
                     const Knowledge& knowledge, Docket& docket) {
   const auto limiting = read_limit(sentence);
-  if (!limiting || sentence.words.has(per_request)) return false;
+  if (!limiting || sentence.words.has(request_quota_words)) return false;
   const auto most = limiting->limit.leading_number();
   const Phrase counted = limiting->limit.from(1, 2);
   if (!most || !counted.mentions(child.shape->words) || size_of(maker, *child.shape) != nullptr)
@@ -90,7 +90,7 @@ bool propose_stated(const Behaviour& maker, const Subject& child, const Sentence
     return sentence.words.mentions(Phrase(role));
   };
   const bool of_people =
-      sentence.words.has(people) || std::ranges::any_of(maker.action->roles, names_role);
+      sentence.words.has(quota_holders) || std::ranges::any_of(maker.action->roles, names_role);
   likeness.parents = !of_people || std::ranges::any_of(maker.required(), names_it);
   const std::string peers = peers_of(child, maker, likeness, knowledge);
   if (peers.empty() || child.shape->fields.empty()) return false;

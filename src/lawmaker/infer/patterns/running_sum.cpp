@@ -8,7 +8,7 @@
 namespace rook::lawmaker::infer {
 namespace {
 
-constexpr std::size_t fewest_samples = 5;
+constexpr std::size_t fewest_sum_samples = 5;
 
 std::optional<Number> sum_in(const Value& all, const RunningSum& sum) {
   Number total;
@@ -40,7 +40,7 @@ bool is_borne_out(const RunningSum& sum, const Shape& child, const Knowledge& kn
       });
     }
   }
-  return samples >= fewest_samples &&
+  return samples >= fewest_sum_samples &&
          (sum.amount == nullptr ? always_one.empty() : shares.size() > 1);
 }
 

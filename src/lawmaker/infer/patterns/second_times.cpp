@@ -109,8 +109,8 @@ Grounds grounds_of(const Ends& ends, const Behaviour& behaviour, const LifeCycle
   return grounds;
 }
 
-void propose_for(const Behaviour& behaviour, const Subject& subject, const LifeCycle& cycle,
-                 const Knowledge& knowledge, Docket& docket) {
+void propose_second_time(const Behaviour& behaviour, const Subject& subject, const LifeCycle& cycle,
+                         const Knowledge& knowledge, Docket& docket) {
   const Ends ends = ends_of(behaviour, cycle, knowledge);
   if (!needs_a_rule(ends, behaviour, subject, cycle)) return;
   std::vector<Value> values;
@@ -158,7 +158,7 @@ void propose_second_times(const Knowledge& knowledge, Docket& docket) {
         if (behaviour.words.has(vocabulary::revivals) || behaviour.words.has(repeatable)) continue;
         if (subjects.size() != 1 || subjects[0].shape != &shape) continue;
         if (!behaviour.action->captures.empty() && !behaviour.addresses(subjects[0])) continue;
-        propose_for(behaviour, subjects[0], cycle, knowledge, docket);
+        propose_second_time(behaviour, subjects[0], cycle, knowledge, docket);
       }
     }
   }

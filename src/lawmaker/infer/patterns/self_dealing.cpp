@@ -4,7 +4,7 @@
 namespace rook::lawmaker::infer {
 namespace {
 
-const Vocabulary inabilities("can_not may_not must_not not_allowed never nobody no_one");
+const Vocabulary self_inabilities("can_not may_not must_not not_allowed never nobody no_one");
 const Vocabulary own("own");
 // "You cannot edit any but your own" says the opposite.
 const Vocabulary reversals("only than other another besides beyond outside");
@@ -12,7 +12,7 @@ const Vocabulary plain_verbs("create add get set update post");
 
 bool forbids(const Sentence& sentence, const Behaviour& behaviour, const Shape& shape) {
   const Phrase& words = sentence.words;
-  const auto inability = words.find(inabilities);
+  const auto inability = words.find(self_inabilities);
   if (!inability || !sentence.is_unconditional() || words.has(reversals)) return false;
   const Phrase rest = words.from(inability->end);
   const auto mark = rest.find(own);

@@ -6,7 +6,7 @@ namespace rook::lawmaker::infer {
 namespace {
 
 const Vocabulary divisions("split divide share distribute spread prorate allocate add_up");
-constexpr std::size_t fewest_samples = 3;
+constexpr std::size_t fewest_split_samples = 3;
 
 // Whether the parts never miss the whole by more than rounding each of them would.
 bool is_divided(const Field& whole, const ListSum& parts, const Behaviour& behaviour,
@@ -21,7 +21,7 @@ bool is_divided(const Field& whole, const ListSum& parts, const Behaviour& behav
     if ((*sum - *total).abs() > Number(count)) return false;
     if (count > 1) ++samples;
   }
-  return samples >= fewest_samples;
+  return samples >= fewest_split_samples;
 }
 
 Grounds grounds_of(const Behaviour& behaviour, const Field& whole, const Field& list) {
