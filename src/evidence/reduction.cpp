@@ -37,7 +37,7 @@ bool Reduction::run(const Count& confirmed) {
   try {
     raise_tries(confirmed);
     do {
-      shrink();
+      shrink(best_steps(), shrinking_);
       if (interrupted()) return true;
       if (!count_replays()) return false;
     } while (is_minimal_ && raise_tries(count_));
@@ -60,7 +60,7 @@ bool Reduction::raise_tries(const Count& count) {
   return true;
 }
 
-void Reduction::shrink() {
+model::Sequence Reduction::shrink(model::Sequence steps, shrink::Settings settings) {
   engine::Trace latest;
   const auto attempt = [&](const model::Sequence& candidate) -> std::optional<model::Sequence> {
     latest = repetition_.once(candidate);
@@ -69,12 +69,36 @@ void Reduction::shrink() {
     if (broken == nullptr || broken->crashed != best_break().crashed) return std::nullopt;
     return latest.sequence(broken->step);
   };
-  shrink::Settings settings = shrinking_;
   settings.on_progress = [&](const model::Sequence& /*steps*/) { keep(latest); };
   was_shrunk_ = true;
   is_minimal_ = false;
-  is_minimal_ = shrink::shrink(context_.model(), best_steps(), attempt, settings).is_minimal;
+  shrink::Result result = shrink::shrink(context_.model(), std::move(steps), attempt, settings);
+  is_minimal_ = result.is_minimal;
   shrunk_at_ = Clock::now();
+  return std::move(result.steps);
+}
+
+// Gives the race its surest timing. A step may have stayed only because the race was lost each time
+// it was left out, so each gets another and longer trial with that timing.
+Count Reduction::settle_race(model::Sequence& steps, Count count) {
+  constexpr int fewest_tries = 10;
+  const int replays = context_.model().search.replays;
+  while (races(steps)) {
+    if (count.rate() < 0.9) {
+      // The count that is reported is a fresh one, not the luckiest of those that were compared.
+      steps = surest_timing(repetition_, steps, count.rate());
+      count = repetition_.count(steps, replays);
+    }
+    if (!is_minimal_ || count.broken == 0) break;
+    shrink::Settings settings = shrinking_;
+    settings.only_drops_steps = true;
+    settings.tries_with_group = std::max(fewest_tries, tries_for(count));
+    model::Sequence shorter = shrink(steps, settings);
+    if (shorter == steps) break;
+    steps = std::move(shorter);
+    count = repetition_.count(steps, replays);
+  }
+  return count;
 }
 
 bool Reduction::count_replays() {
@@ -83,15 +107,10 @@ bool Reduction::count_replays() {
   Count count = repetition_.count(steps, replays);
   if (!races(steps) && count.broken == 0 && repetition_.try_emptied(steps).broken > 0) {
     // The app ran dry while shrinking, which made good candidates look bad.
-    shrink();
-    steps = best_steps();
+    steps = shrink(steps, shrinking_);
     count = repetition_.count(steps, replays);
   }
-  if (races(steps) && count.rate() < 0.9) {
-    // The count that is reported is a fresh one, not the luckiest of those that were compared.
-    steps = surest_timing(repetition_, steps, count.rate());
-    count = repetition_.count(steps, replays);
-  }
+  count = settle_race(steps, std::move(count));
   if (count.broken == 0) {
     if (repetition_.is_drift(best_, best_break())) return false;
     const int missed = count.runs;

@@ -28,7 +28,8 @@ class Reduction {
   model::Sequence best_steps() const { return best_.sequence(best_break().step); }
   void keep(engine::Trace trace);
   bool raise_tries(const Repetition::Count& count);
-  void shrink();
+  model::Sequence shrink(model::Sequence steps, shrink::Settings settings);
+  Repetition::Count settle_race(model::Sequence& steps, Repetition::Count count);
   bool count_replays();
 
   engine::Context& context_;

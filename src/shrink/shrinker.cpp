@@ -74,8 +74,12 @@ void Shrinker::run_passes() {
   };
   // It ends with a round in which nothing helped, and that round has tried to drop every step.
   for (bool has_improved = true; has_improved;) {
-    has_improved = std::ranges::count_if(quick_passes, helps) > 0 ||
-                   std::ranges::any_of(thorough_passes, helps);
+    if (settings_.only_drops_steps) {
+      has_improved = helps(drop_single_steps);
+    } else {
+      has_improved = std::ranges::count_if(quick_passes, helps) > 0 ||
+                     std::ranges::any_of(thorough_passes, helps);
+    }
   }
 }
 

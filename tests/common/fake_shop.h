@@ -9,6 +9,7 @@
 
 #include "rook/engine/executor.h"
 #include "rook/model/load.h"
+#include "rook/support/random.h"
 #include "rook/value/json.h"
 
 namespace rook::test {
@@ -52,9 +53,11 @@ class FakeShop : public app::Instance {
     bool forgets_refunds = false;
     bool races_on_refunds = false;  // A group's members all check before any of them writes.
     bool refuses_refunds = false;
+    double race_chance_without_offsets = 1;
+    std::uint64_t seed = 0;
   };
 
-  explicit FakeShop(Bugs bugs) : bugs_(bugs) {}
+  explicit FakeShop(Bugs bugs) : bugs_(bugs), luck_(bugs.seed) {}
 
   const http::Endpoint& endpoint() const override { return endpoint_; }
   std::unique_ptr<http::Transport> connect() override { return std::make_unique<Line>(*this); }
@@ -80,10 +83,11 @@ class FakeShop : public app::Instance {
     }
 
     std::vector<http::Response> send_together(std::span<const http::Request> requests,
-                                              std::span<const int> /*offsets_us*/,
+                                              std::span<const int> offsets_us,
                                               std::chrono::milliseconds /*timeout*/) override {
       const std::lock_guard lock(shop.mutex_);
-      const bool is_racing = shop.bugs_.races_on_refunds && requests.size() > 1;
+      const bool is_racing =
+          shop.bugs_.races_on_refunds && requests.size() > 1 && shop.overlaps(offsets_us);
       const std::vector<Row> stale = is_racing ? shop.rows_ : std::vector<Row>();
       std::vector<http::Response> responses;
       for (const http::Request& request : requests) {
@@ -96,6 +100,10 @@ class FakeShop : public app::Instance {
 
     FakeShop& shop;
   };
+
+  bool overlaps(std::span<const int> offsets_us) {
+    return !offsets_us.empty() || luck_.chance(bugs_.race_chance_without_offsets);
+  }
 
   http::Response add(int paid) {
     rows_.push_back({.paid = paid});
@@ -128,6 +136,7 @@ class FakeShop : public app::Instance {
   }
 
   Bugs bugs_;
+  Random luck_;
   http::Endpoint endpoint_;
   std::mutex mutex_;
   std::vector<Row> rows_;
@@ -135,11 +144,13 @@ class FakeShop : public app::Instance {
 
 // The shop with all that it takes to run sequences against it.
 struct ShopRig {
-  explicit ShopRig(FakeShop::Bugs bugs = {}) : target(std::make_unique<FakeShop>(bugs)) {}
+  explicit ShopRig(FakeShop::Bugs bugs = {}, const std::string& more_rules = "")
+      : model(model::parse_model({"shop.yaml", shop_model + more_rules})),
+        target(std::make_unique<FakeShop>(bugs)) {}
 
   const model::Rule* rule(std::string_view id) const { return model.find_rule(id); }
 
-  model::Model model = model::parse_model({"shop.yaml", shop_model});
+  model::Model model;
   engine::Context context{model, {}, false};
   engine::Target target;
   engine::Executor executor{context, target};

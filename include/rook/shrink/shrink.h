@@ -17,6 +17,8 @@ struct Settings {
   // How often to run a candidate before giving it up.
   int tries = 1;
   int tries_with_group = 3;
+  // Leaves values, actors, order and timing as they are.
+  bool only_drops_steps = false;
   std::function<void(const model::Sequence&)> on_progress = [](const model::Sequence&) {};
 };
 
