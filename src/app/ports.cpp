@@ -3,15 +3,14 @@
 #include <fmt/format.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 
 #include <atomic>
 #include <cerrno>
 #include <cstring>
-#include <fstream>
 #include <vector>
 
 #include "rook/support/error.h"
+#include "rook/support/platform.h"
 #include "rook/support/random.h"
 
 namespace rook::app {
@@ -32,34 +31,27 @@ std::vector<std::uint16_t> ports_outside(int first, int last) {
 
 // The kernel could give a port of its ephemeral range to a client while the app restarts.
 std::vector<std::uint16_t> candidate_ports() {
-  int first_ephemeral = 32768;
-  int last_ephemeral = 60999;
-  std::ifstream("/proc/sys/net/ipv4/ip_local_port_range") >> first_ephemeral >> last_ephemeral;
-  const auto ports = ports_outside(first_ephemeral, last_ephemeral);
+  const platform::PortRange ephemeral = platform::ephemeral_ports();
+  const auto ports = ports_outside(ephemeral.first, ephemeral.last);
   return ports.size() >= enough_ports ? ports : ports_outside(0, 0);
 }
 
-// Empty if the address is taken.
-template <typename Address>
-Descriptor bind_to(int family, const Address& address) {
-  Descriptor socket(::socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  if (!socket) throw Error(fmt::format("cannot open a socket: {}", std::strerror(errno)));
-  if (::bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
-    return {};
-  }
-  return socket;
+Error no_socket() {
+  return Error(fmt::format("cannot open a socket: {}", std::strerror(errno)));
 }
 
-// A name in the abstract socket namespace is a lock that every user sees and that needs no file.
+// Empty if another rook has it.
 Descriptor claim(std::uint16_t port) {
-  sockaddr_un address{.sun_family = AF_UNIX};
-  fmt::format_to(&address.sun_path[1], "rook-port-{}", port);
-  return bind_to(AF_UNIX, address);
+  Descriptor lock = platform::claim_name(fmt::format("rook-port-{}", port));
+  if (!lock && errno != EADDRINUSE) throw no_socket();
+  return lock;
 }
 
 bool is_free(std::uint16_t port) {
-  const sockaddr_in any_address{.sin_family = AF_INET, .sin_port = htons(port)};
-  return static_cast<bool>(bind_to(AF_INET, any_address));
+  const Descriptor socket = platform::open_stream_socket(AF_INET);
+  if (!socket) throw no_socket();
+  const sockaddr_in address{.sin_family = AF_INET, .sin_port = htons(port)};
+  return ::bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
 }
 
 }  // namespace

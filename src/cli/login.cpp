@@ -1,13 +1,9 @@
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
-#include <unistd.h>
-
-#include <array>
 
 #include "commands.h"
 #include "rook/app/workspace.h"
 #include "rook/server/client.h"
+#include "rook/support/platform.h"
 #include "rook/support/process.h"
 #include "rook/support/text.h"
 #include "terminal.h"
@@ -22,24 +18,15 @@ struct LoginArguments {
 };
 
 // The browser is the user's, so unlike a Process it stays open when rook ends.
-void open_in_browser(std::string url) {
+void open_in_browser(const std::string& url) {
   Environment environment = current_environment();
   std::string program = environment["BROWSER"];
   const bool has_screen =
       !environment["DISPLAY"].empty() || !environment["WAYLAND_DISPLAY"].empty();
   if (program.empty() && !has_screen) return;
   if (program.empty()) program = "xdg-open";
-
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    posix_spawn_file_actions_addopen(&files, stream, "/dev/null", O_RDWR, 0);
-  }
-  posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
-  const std::array<char*, 3> words{program.data(), url.data(), nullptr};
   // If it fails, there is still the printed link.
-  ::posix_spawnp(nullptr, program.c_str(), &files, nullptr, words.data(), environ);
-  posix_spawn_file_actions_destroy(&files);
+  platform::spawn({.program = program, .arguments = {program, url}});
 }
 
 int log_in(const LoginArguments& arguments) {

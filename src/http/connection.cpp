@@ -57,8 +57,8 @@ Response Connection::take_response() {
 
 void Connection::write() {
   if (!wants_to_write()) return;
-  const auto size = ::send(socket_.get(), request_.data() + sent_,
-                           request_.size() - held_bytes_ - sent_, MSG_NOSIGNAL | MSG_DONTWAIT);
+  const std::string_view due(request_.data() + sent_, request_.size() - held_bytes_ - sent_);
+  const auto size = platform::send_bytes(socket_.get(), due, platform::Blocking::no);
   if (size >= 0) {
     sent_ += static_cast<std::size_t>(size);
   } else if (!should_try_again()) {
@@ -98,7 +98,7 @@ bool Connection::read(int flags) {
     if (parser_.feed({buffer.data(), static_cast<std::size_t>(size)})) {
       finish(parser_.take());
     } else {
-      acknowledge_now(socket_);
+      platform::acknowledge_now(socket_);
     }
   } else if (proven_ && !parser_.has_begun()) {
     finish({.failure = Failure::closed_on_reuse});

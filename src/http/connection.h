@@ -6,11 +6,11 @@
 #include <optional>
 #include <string>
 
-#include "peer_backlog.h"
 #include "reply_parser.h"
 #include "request_writer.h"
 #include "rook/support/descriptor.h"
 #include "rook/support/interrupt.h"
+#include "rook/support/platform.h"
 
 namespace rook::http {
 
@@ -36,7 +36,7 @@ class Connection {
   bool wants_to_write() const { return !is_finished() && sent_ + held_bytes_ < request_.size(); }
   // Sends what fits, without waiting.
   void write();
-  std::optional<std::size_t> unread_by_app() const { return unread_by_peer(socket_); }
+  std::optional<std::size_t> unread_by_app() const { return platform::unread_by_peer(socket_); }
   // Waits up to wait_slice for more of the reply. It saves the system call that poll would cost.
   void wait_and_read();
 

@@ -9,6 +9,7 @@
 #include <cerrno>
 
 #include "rook/http/transport.h"
+#include "rook/support/platform.h"
 
 namespace rook::http {
 namespace {
@@ -55,7 +56,7 @@ Failure failure_of(int code, int family) {
 
 template <typename Address>
 Dialled dial_address(int family, const Address& address, Clock::time_point deadline) {
-  Descriptor socket(::socket(family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+  Descriptor socket = platform::open_stream_socket(family, platform::Blocking::no);
   if (!socket) return {.failure = failure_of(errno, family)};
   if (::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
     const int code = errno == EINPROGRESS ? finish_connecting(socket, deadline) : errno;
@@ -102,12 +103,7 @@ bool refuses_connections(const Endpoint& endpoint) {
 bool wait_for_events(std::span<pollfd> sockets, Clock::time_point until) {
   throw_if_interrupted();
   const auto wait = std::clamp<std::chrono::nanoseconds>(until - Clock::now(), {}, wait_slice);
-  const timespec timeout{.tv_nsec = wait.count()};
-  return ::ppoll(sockets.data(), sockets.size(), &timeout, nullptr) > 0;
-}
-
-void acknowledge_now(const Descriptor& socket) {
-  set_option(socket, IPPROTO_TCP, TCP_QUICKACK, 1);
+  return platform::poll_precisely(sockets, wait);
 }
 
 }  // namespace rook::http

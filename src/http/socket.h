@@ -26,8 +26,4 @@ Dialled dial(const Endpoint& endpoint, Clock::time_point deadline);
 // Returns whether a socket became ready, by `until` or within wait_slice. Throws Interrupted.
 bool wait_for_events(std::span<pollfd> sockets, Clock::time_point until);
 
-// A server that writes a reply in two parts sends the second only once the first is acknowledged,
-// which the kernel would put off for 40 ms.
-void acknowledge_now(const Descriptor& socket);
-
 }  // namespace rook::http

@@ -20,7 +20,4 @@ struct GuardianPlan {
 // Returns the guardian's id, or -1 with errno set.
 pid_t start_guardian(const GuardianPlan& plan);
 
-// Asks for a pipe that holds this many bytes. The system may decline.
-void enlarge_pipe(int pipe, int bytes);
-
 }  // namespace rook

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <chrono>
 #include <csignal>
-#include <cstdlib>
 #include <set>
 #include <thread>
+
+#include "rook/support/platform.h"
 
 namespace rook {
 namespace {
@@ -19,12 +20,8 @@ constexpr std::chrono::microseconds time_to_stop(100);
 std::vector<int> one_of_each_group(pid_t session) {
   std::vector<int> members;
   std::set<pid_t> groups;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry("/proc", error), end; !error && entry != end;
-       entry.increment(error)) {
-    const auto process =
-        static_cast<pid_t>(std::strtol(entry->path().filename().c_str(), nullptr, 10));
-    if (process <= 0 || process == session || getsid(process) != session) continue;
+  for (const pid_t process : platform::all_processes()) {
+    if (process == session || getsid(process) != session) continue;
     if (groups.insert(getpgid(process)).second) members.push_back(process);
   }
   return members;

@@ -1,6 +1,5 @@
 #include "rook/support/process.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/socket.h>
@@ -16,9 +15,11 @@
 #include <vector>
 
 #include "guardian.h"
+#include "null_terminated.h"
 #include "output_tail.h"
 #include "rook/support/descriptor.h"
 #include "rook/support/error.h"
+#include "rook/support/platform.h"
 
 namespace rook {
 namespace {
@@ -29,16 +30,6 @@ constexpr int batch_ms = 20;
 
 Error cannot_start() {
   return Error(fmt::format("cannot start a process: {}", std::strerror(errno)));
-}
-
-std::vector<char*> null_terminated(std::vector<std::string>& words) {
-  std::vector<char*> pointers;
-  pointers.reserve(words.size() + 1);
-  for (auto& word : words) {
-    pointers.push_back(word.data());
-  }
-  pointers.push_back(nullptr);
-  return pointers;
 }
 
 pid_t launch(const Command& command, const Descriptor& control, const Descriptor& output) {
@@ -121,18 +112,14 @@ struct Process::State {
 };
 
 Process::Process(const Command& command) : state_(std::make_unique<State>()) {
-  std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw cannot_start();
-  state_->control = Descriptor(ends[0]);
-  const Descriptor guardian_control(ends[1]);
+  platform::Ends control = platform::open_socket_pair();
+  if (!control.ours) throw cannot_start();
+  platform::Ends output = platform::open_pipe(max_output_bytes);
+  if (!output.ours) throw cannot_start();
 
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw cannot_start();
-  state_->pipe = Descriptor(ends[0]);
-  const Descriptor guardian_output(ends[1]);
-  ::fcntl(state_->pipe.get(), F_SETFL, O_NONBLOCK);
-  enlarge_pipe(state_->pipe.get(), max_output_bytes);
-
-  state_->guardian = launch(command, guardian_control, guardian_output);
+  state_->control = std::move(control.ours);
+  state_->pipe = std::move(output.ours);
+  state_->guardian = launch(command, control.theirs, output.theirs);
   state_->watcher = std::jthread([state = state_.get()] { state->watch(); });
 }
 
@@ -157,8 +144,7 @@ void Process::stop(std::chrono::milliseconds grace) {
   const auto all_gone = [&] { return state_->all_gone; };
   std::unique_lock lock(state_->mutex);
   if (grace.count() > 0) {
-    const char terminate = 0;
-    ::send(state_->control.get(), &terminate, 1, MSG_NOSIGNAL);
+    platform::send_bytes(state_->control.get(), "T");
     state_->changed.wait_for(lock, grace, all_gone);
   }
   ::shutdown(state_->control.get(), SHUT_WR);

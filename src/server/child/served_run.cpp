@@ -1,24 +1,22 @@
 #include <fcntl.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
-
-#include <csignal>
 
 #include "bundled.h"
 #include "child/relay.h"
 #include "rook/pipeline/pipeline.h"
 #include "rook/support/files.h"
+#include "rook/support/platform.h"
 
 namespace rook::server {
 namespace {
 
 Descriptor take_channel() {
   struct stat status {};
-  if (::fstat(child_channel, &status) != 0 || !S_ISSOCK(status.st_mode)) {
+  if (::fstat(platform::spawned_channel, &status) != 0 || !S_ISSOCK(status.st_mode)) {
     throw Error("served-run is only for `rook serve` to start");
   }
-  ::fcntl(child_channel, F_SETFD, FD_CLOEXEC);
-  return Descriptor(child_channel);
+  ::fcntl(platform::spawned_channel, F_SETFD, FD_CLOEXEC);
+  return Descriptor(platform::spawned_channel);
 }
 
 // Somebody is waiting to see what rook does. The budget is in sequences, so that a slow machine
@@ -75,8 +73,8 @@ pipeline::ExitCode work(const Job& job, Relay& relay) {
 
 int do_served_run() {
   Channel channel(take_channel());
-  ::prctl(PR_SET_NAME, "rook");
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  platform::name_this_process("rook");
+  platform::die_with_parent();
   // The job comes only in answer to this, so a server that died before now is noticed too.
   channel.send(Value::Map{{"type", "ready"}});
   const auto order = channel.receive(std::chrono::minutes(1));

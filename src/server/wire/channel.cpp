@@ -6,6 +6,7 @@
 #include <array>
 #include <cerrno>
 
+#include "rook/support/platform.h"
 #include "rook/support/text.h"
 #include "rook/value/json.h"
 
@@ -14,7 +15,7 @@ namespace rook::server {
 void Channel::send(const Value& message) const {
   const std::string line = to_valid_utf8(to_json(message)) + "\n";
   for (std::string_view rest = line; !rest.empty();) {
-    const auto sent = ::send(socket_.get(), rest.data(), rest.size(), MSG_NOSIGNAL);
+    const auto sent = platform::send_bytes(socket_.get(), rest);
     if (sent < 0 && errno != EINTR) return;
     if (sent > 0) rest.remove_prefix(static_cast<std::size_t>(sent));
   }

@@ -9,9 +9,6 @@
 
 namespace rook::server {
 
-// The descriptor on which a child finds its end.
-inline constexpr int child_channel = 3;
-
 // One end of the socket between the server and a child: a JSON object a line. One thread may send
 // while another receives.
 class Channel {

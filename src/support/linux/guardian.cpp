@@ -1,5 +1,5 @@
-// The Linux-only part of running a process. The guardian is a fork of a program with threads, any
-// of which may have held a lock, so it allocates nothing and makes only async-signal-safe calls.
+// The guardian is a fork of a program with threads, any of which may have held a lock, so it
+// allocates nothing and makes only async-signal-safe calls.
 
 #include "guardian.h"
 
@@ -20,6 +20,7 @@
 #include <string_view>
 
 #include "rook/support/descriptor.h"
+#include "rook/support/platform.h"
 
 namespace rook {
 namespace {
@@ -71,7 +72,7 @@ void arrange_descriptors(const GuardianPlan& plan) {
 
 [[noreturn]] void become_shell(const GuardianPlan& plan, char* const* arguments) {
   setpgid(0, 0);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  platform::die_with_parent();
   for (int number = 1; number < NSIG; ++number) {
     signal(number, SIG_DFL);
   }
@@ -190,7 +191,7 @@ class Guardian {
   setsid();
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   // Under another name it survives `killall -9 rook`, and can clean up after it.
-  prctl(PR_SET_NAME, "app-guardian");
+  platform::name_this_process("app-guardian");
   signal(SIGCHLD, SIG_DFL);
   arrange_descriptors(plan);
 
@@ -216,10 +217,6 @@ pid_t start_guardian(const GuardianPlan& plan) {
   pthread_sigmask(SIG_SETMASK, &previous, nullptr);
   errno = fork_error;
   return guardian;
-}
-
-void enlarge_pipe(int pipe, int bytes) {
-  fcntl(pipe, F_SETPIPE_SZ, bytes);
 }
 
 }  // namespace rook

@@ -1,7 +1,5 @@
 // Asks Linux as `ss` does, which needs no privilege.
 
-#include "peer_backlog.h"
-
 #include <netinet/in.h>
 #include <sys/socket.h>
 
@@ -11,7 +9,9 @@
 
 #include <cstring>
 
-namespace rook::http {
+#include "rook/support/platform.h"
+
+namespace rook::platform {
 namespace {
 
 struct Question {
@@ -71,4 +71,4 @@ std::optional<std::size_t> unread_by_peer(const Descriptor& socket) {
   return answer.body.idiag_rqueue;
 }
 
-}  // namespace rook::http
+}  // namespace rook::platform
