@@ -30,11 +30,11 @@ if(ROOK_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
 if(ROOK_SANITIZERS)
-  add_compile_options(-fsanitize=${ROOK_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=${ROOK_SANITIZERS})
+  include(tests/sanitize/sanitizers.cmake)
 endif()
 
 include(GNUInstallDirs)
+include(src/cmake/httplib.cmake)
 add_subdirectory(src)
 
 if(ROOK_BUILD_TESTS)

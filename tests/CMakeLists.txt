@@ -1,12 +1,14 @@
 find_package(Catch2 REQUIRED)
-find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 
 add_library(test_main STATIC common/main.cpp)
 target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(test_main PUBLIC ROOK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_main PUBLIC Catch2::Catch2 PkgConfig::httplib Threads::Threads)
+target_link_libraries(test_main PUBLIC Catch2::Catch2 httplib::httplib Threads::Threads)
+if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
+  target_include_directories(test_main BEFORE PUBLIC common/catch2_v3)
+  target_link_libraries(test_main PUBLIC Catch2::Catch2WithMain)
+endif()
 
 # Each module's tests are one program, which may also include the module's private headers.
 get_property(modules GLOBAL PROPERTY ROOK_MODULES)
@@ -20,3 +22,5 @@ foreach(module IN LISTS modules)
     add_test(NAME ${module} COMMAND test_${module} --warn NoAssertions)
   endif()
 endforeach()
+
+add_subdirectory(fuzz)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from bank_project import Project
+from sanitizers import no_sanitizer_report  # noqa: F401 (a fixture for every test)
 from till_project import Till
 
 ROOT = Path(__file__).resolve().parents[2]
