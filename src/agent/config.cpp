@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <climits>
 #include <cstdlib>
+#include <optional>
 #include <vector>
 
 #include "fields.h"
@@ -18,6 +20,7 @@ namespace {
 using Keys = std::vector<std::string>;
 
 constexpr std::size_t max_config_bytes = 1 << 20;
+constexpr int config_version = 1;
 
 const std::map<std::string, Keys> keys_of_sections{
     {"limits", {"timeout_s", "prompt_bytes", "answer_tokens", "repairs"}},
@@ -35,6 +38,8 @@ class Section {
   Section(const SourceFile& file, Value map, std::size_t offset, const Keys& keys)
       : file_(file), map_(std::move(map)), offset_(offset) {
     if (map_.is_null()) return;
+    // The other keys may be fine for the rook that the file was written for.
+    if (std::ranges::count(keys, "version") > 0) check_version();
     if (!map_.is_map()) {
       const std::string hint = fmt::format("such as '{}: ...'", keys.front());
       throw SourceError(file_, {{file_.position_at(offset_), "expected keys with values", hint}});
@@ -82,14 +87,23 @@ class Section {
   }
 
  private:
+  void check_version() const {
+    if (count("version", 1, INT_MAX, config_version) == config_version) return;
+    refuse("version",
+           fmt::format("this file has version {}, and this rook reads version {}", text("version"),
+                       config_version),
+           "it was written for a newer rook; upgrade to read it");
+  }
+
   // A document keeps no positions, but this file is flat enough to search for the key.
   std::size_t locate(const std::string& key) const {
     const std::string_view text = file_.text;
     for (auto at = text.find(key + ":", offset_); at != std::string::npos;
          at = text.find(key + ":", at + 1)) {
-      const std::string_view before = text.substr(0, at).substr(text.rfind('\n', at) + 1);
-      const auto last = before.find_last_not_of(' ');
-      if (last == std::string::npos || before[last] == '{' || before[last] == ',') return at;
+      const auto last = text.substr(0, at).find_last_not_of(' ');
+      if (last == std::string::npos ||
+          std::string_view("\n{,").find(text[last]) != std::string::npos)
+        return at;
     }
     return offset_;
   }
@@ -134,18 +148,35 @@ Settings read_settings(const Section& section) {
           .accept_license = section.flag("accept_license")};
 }
 
+std::optional<SourceFile> read_config_file(const std::filesystem::path& home) {
+  if (home.empty()) return std::nullopt;
+  for (const char* name : {"config.yaml", "config.yml"}) {
+    std::error_code ignored;
+    if (std::filesystem::exists(home / name, ignored))
+      return read_source(home / name, max_config_bytes);
+  }
+  return std::nullopt;
+}
+
+// The line is not shown, since it may hold a key that was pasted there.
+void refuse_doubts(const SourceFile& file, const model::Document& document) {
+  if (document.doubts.empty()) return;
+  const auto& [position, message, hint] = document.doubts.front();
+  throw Error(fmt::format("{}:{}: {}; {}", file.name, position.line, printable(message), hint));
+}
+
 }  // namespace
 
 Config read_config(const std::filesystem::path& home) {
-  const std::filesystem::path path = home / "config.yaml";
-  std::error_code ignored;
-  if (home.empty() || !std::filesystem::exists(path, ignored)) return {};
+  const std::optional<SourceFile> file = read_config_file(home);
+  if (!file) return {};
+  const model::Document document = model::read_document(*file);
+  refuse_doubts(*file, document);
 
-  const SourceFile file = read_source(path, max_config_bytes);
-  Keys keys{"agent"};
+  Keys keys{"agent", "version"};
   for (const auto& section : keys_of_sections)
     keys.push_back(section.first);
-  const Section top(file, model::read_document(file), 0, keys);
+  const Section top(*file, document.root, 0, keys);
 
   Config config{.agent = top.text("agent"), .limits = read_limits(top.section("limits"))};
   for (const auto& [name, known] : keys_of_sections) {

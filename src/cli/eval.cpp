@@ -27,14 +27,26 @@ Value load_names(const std::filesystem::path& path) {
   return data;
 }
 
+// A scope is made for a few names. Those that the expression does not use only serve for hints.
+expr::Scope scope_for(const expr::Expression& expression, const Value& data) {
+  constexpr std::size_t most_unused = 200;
+  expr::Scope scope;
+  const auto& names = data.as_map();
+  for (std::size_t at = 0; at < std::min(names.size(), most_unused); ++at) {
+    scope.bind(names[at].first, names[at].second);
+  }
+  for (const auto& reference : expression.references()) {
+    const std::string& name = reference.path.front();
+    if (const Value* value = data.find(name)) scope.bind(name, *value);
+  }
+  return scope;
+}
+
 int evaluate(const EvalArguments& arguments) {
   const Value data = arguments.data ? load_names(*arguments.data) : Value(Value::Map{});
-  expr::Scope scope;
-  for (const auto& [name, value] : data.as_map()) {
-    scope.bind(name, value);
-  }
   try {
-    print(to_json(expr::Expression::parse(arguments.expression).evaluate(scope)) + "\n");
+    const auto expression = expr::Expression::parse(arguments.expression);
+    print(to_json(expression.evaluate(scope_for(expression, data))) + "\n");
   } catch (const expr::ExpressionError& error) {
     const SourceFile source{"expression", arguments.expression};
     throw SourceError(source, {{source.position_at(error.offset()), error.what(), error.hint()}});

@@ -47,6 +47,34 @@ Context::Context(const model::Model& model, const Environment& variables, bool s
     }
   }
   if (!missing.empty()) throw SourceError(model.source, std::move(missing));
+  base_path_ = render_path(model.app.base_path);
+  base_path_.erase(base_path_.find_last_not_of('/') + 1);
+}
+
+std::string Context::render(const expr::Template& setting) const {
+  expr::Scope scope;
+  scope.bind("env", env_);
+  try {
+    return setting.render(scope);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: under `app`, \"{}\": {}", model_.source.name, setting.source(),
+                            secrets.redact(error.what())),
+                secrets.redact(error.hint()));
+  }
+}
+
+std::string Context::render_path(const expr::Template& setting) const {
+  std::string path = render(setting);
+  const bool has_control = std::ranges::any_of(path, [](unsigned char byte) { return byte < ' '; });
+  if (path.empty() || (path.starts_with('/') && !has_control)) return path;
+  throw Error(
+      fmt::format("{}: under `app`, \"{}\" gives no path", model_.source.name, setting.source()),
+      "It must start with '/', and be on one line.");
+}
+
+std::string Context::ready_path() const {
+  const std::string path = render_path(model_.app.ready);
+  return base_path_ + (path.empty() ? "/" : path);
 }
 
 void Context::add_secret(const Value& secret) {

@@ -150,8 +150,7 @@ void Executor::try_set_ups() {
 void Executor::try_second_connection() {
   constexpr milliseconds patience(400);
   get_ready({});
-  const model::App& app = context_.model().app;
-  const std::string path = app.base_path + app.ready;
+  const std::string path = context_.ready_path();
   const auto& endpoint = target_.instance().endpoint();
   const http::Request request{.method = "GET", .target = endpoint.path_prefix + path};
   const auto answers = [&](http::Transport& transport) {

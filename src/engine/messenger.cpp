@@ -101,7 +101,7 @@ void Messenger::fill_as(Outgoing& outgoing, const Identity* identity, const mode
   outgoing.scope.bind("unique", unique(outgoing.token, identity));
   outgoing.scope.bind("cookies", identity != nullptr ? identity->cookies : Value(Value::Map{}));
   const Envelope envelope{.endpoint = target_.instance().endpoint(),
-                          .base_path = context_.model().app.base_path,
+                          .base_path = context_.base_path(),
                           .actor_headers = role != nullptr ? &role->headers : nullptr,
                           .cookie_header = identity != nullptr ? identity->jar.header() : ""};
   try {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <climits>
+
 #include "rook/value/json.h"
 
 namespace rook::evidence {
@@ -10,6 +12,14 @@ void JsonCursor::fail(const std::string& message, const std::string& hint,
                       const std::string& below) const {
   const std::string pointer = below.empty() ? pointer_ : pointer_ + "/" + below;
   throw SourceError(*file_, {{locate_in_json(*file_, pointer), message, hint}});
+}
+
+void JsonCursor::check_version(std::string_view what, int highest) const {
+  const JsonCursor version = get("version");
+  if (version.integer(1, INT_MAX) <= highest) return;
+  version.fail(fmt::format("this {} has version {}, and this rook reads version {}", what,
+                           to_json(version.value()), highest),
+               "it was written by a newer rook; upgrade to read it");
 }
 
 void JsonCursor::expect(Value::Kind kind) const {

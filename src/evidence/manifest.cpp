@@ -5,6 +5,16 @@
 #include "rook/evidence/witness.h"
 
 namespace rook::evidence {
+namespace {
+
+// Where the binding is, or would go. Shorter ids come first, so that cx_1000 follows cx_999.
+auto place_of(const std::vector<Binding>& bindings, std::string_view cx_id) {
+  const auto rank = [](std::string_view id) { return std::pair(id.size(), id); };
+  return std::ranges::partition_point(
+      bindings, [&](const Binding& binding) { return rank(binding.cx_id) < rank(cx_id); });
+}
+
+}  // namespace
 
 Binding bind_counterexample(const SourceFile& file) {
   const Counterexample counterexample = parse_counterexample(file);
@@ -16,19 +26,18 @@ Binding bind_counterexample(const SourceFile& file) {
 }
 
 const Binding* Manifest::find(std::string_view cx_id) const {
-  const auto found = std::ranges::find(bindings_, cx_id, &Binding::cx_id);
-  return found == bindings_.end() ? nullptr : &*found;
+  const auto found = place_of(bindings_, cx_id);
+  return found != bindings_.end() && found->cx_id == cx_id ? &*found : nullptr;
 }
 
 void Manifest::put(Binding binding) {
   erase(binding.cx_id);
-  const auto rank = [](const Binding& one) { return std::pair(one.cx_id.size(), one.cx_id); };
-  const auto place = std::ranges::upper_bound(bindings_, rank(binding), {}, rank);
+  const auto place = place_of(bindings_, binding.cx_id);
   bindings_.insert(place, std::move(binding));
 }
 
 void Manifest::erase(std::string_view cx_id) {
-  std::erase_if(bindings_, [&](const Binding& binding) { return binding.cx_id == cx_id; });
+  if (find(cx_id) != nullptr) bindings_.erase(place_of(bindings_, cx_id));
 }
 
 void Manifest::rebind_helper(const BoundFile& helper) {

@@ -5,6 +5,7 @@
 
 #include "rook/evidence/manifest.h"
 #include "rook/support/descriptor.h"
+#include "rook/support/encoding.h"
 #include "rook/support/files.h"
 #include "rook/support/interrupt.h"
 
@@ -30,7 +31,7 @@ Manifest ManifestFile::load() const {
 }
 
 void ManifestFile::save(const Manifest& manifest) const {
-  write_file(path_, serialise(manifest));
+  rewrite_text(path_, serialise(manifest));
 }
 
 void ManifestFile::while_locked(const std::function<void()>& work) const {

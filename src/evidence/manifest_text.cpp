@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <climits>
 #include <sstream>
 
 #include "rook/evidence/json_cursor.h"
@@ -102,12 +101,7 @@ Manifest parse_manifest(const SourceFile& file) {
                               "`rook accept` keeps the findings of both sides"}});
   }
   const JsonCursor root(file, parse_json(file));
-  const JsonCursor version = root.get("version");
-  if (version.integer(1, INT_MAX) > manifest_version) {
-    version.fail(fmt::format("this manifest has version {}, and this rook reads version {}",
-                             to_json(version.value()), manifest_version),
-                 "it was written by a newer rook; upgrade to read it");
-  }
+  root.check_version("manifest", manifest_version);
   Manifest manifest;
   for (const JsonCursor& entry : root.get("findings").items()) {
     Binding binding = parse_binding(entry);

@@ -125,12 +125,7 @@ void parse_notes(const Value& root, Counterexample& counterexample) {
 
 Counterexample parse_counterexample(const SourceFile& file, const model::Model* model) {
   const JsonCursor root(file, parse_json(file));
-  const JsonCursor version = root.get("version");
-  if (version.integer(1, INT_MAX) > counterexample_version) {
-    version.fail(fmt::format("this counterexample has version {}, and this rook reads version {}",
-                             to_json(version.value()), counterexample_version),
-                 "it was written by a newer rook; upgrade to read it");
-  }
+  root.check_version("counterexample", counterexample_version);
 
   Counterexample counterexample{.id = std::filesystem::path(file.name).stem().string(),
                                 .rule = parse_rule(root.get("rule"), model),

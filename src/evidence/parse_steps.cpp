@@ -12,8 +12,6 @@ namespace {
 
 using StepKind = model::Step::Kind;
 
-constexpr std::size_t most_steps = 10000;
-
 model::Named<std::string> parse_names(const std::optional<JsonCursor>& map) {
   model::Named<std::string> names;
   if (!map) return names;
@@ -78,6 +76,7 @@ class StepParser {
       fault.fail(fmt::format("unknown fault '{}'", fault.text()),
                  suggest(fault.text(), {"restart", "retry"}));
     }
+    if (!steps_.empty() && steps_.back().kind == StepKind::retry) return StepKind::retry;
     if (steps_.empty() || steps_.back().kind != StepKind::single) {
       fault.fail("a retry must come straight after a single request");
     }
@@ -94,7 +93,7 @@ class StepParser {
     std::vector<int> offsets;
     if (!json) return offsets;
     for (const JsonCursor& offset : json->items()) {
-      offsets.push_back(static_cast<int>(offset.integer(0, 1'000'000)));
+      offsets.push_back(static_cast<int>(offset.integer(0, model::max_offset_us)));
     }
     if (offsets.size() != members) json->fail("'offsets_us' needs one number for each member");
     return offsets;
@@ -137,8 +136,9 @@ class StepParser {
 
 model::Sequence parse_steps(const JsonCursor& steps, const model::Model* model) {
   const auto items = steps.items();
-  if (items.empty() || items.size() > most_steps) {
-    steps.fail(fmt::format("a counterexample has 1 to {} steps", with_thousands(most_steps)));
+  if (items.empty() || std::ssize(items) > model::max_steps_in_sequence) {
+    steps.fail(fmt::format("a counterexample has 1 to {} steps",
+                           with_thousands(model::max_steps_in_sequence)));
   }
   StepParser parser(model);
   for (const JsonCursor& item : items) {

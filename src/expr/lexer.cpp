@@ -6,6 +6,7 @@
 
 #include "rook/expr/expression.h"
 #include "rook/support/text.h"
+#include "syntax_hints.h"
 #include "text_literal.h"
 
 namespace rook::expr {
@@ -43,7 +44,7 @@ bool is_identifier(std::string_view word) {
 }
 
 bool is_reserved(std::string_view word) {
-  return std::ranges::find(reserved_words, word) != reserved_words.end();
+  return std::ranges::count(reserved_words, word) > 0 || is_foreign_constant(word);
 }
 
 Lexer Lexer::in_template(std::string_view source, std::size_t offset) {

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "misfits.h"
+#include "mistakes.h"
 #include "names/declared.h"
 #include "names/visible.h"
 #include "rook/support/nearest.h"
@@ -38,8 +40,10 @@ template <typename T>
 void check_keys(std::vector<Misfit>& misfits, const Named<T>& given,
                 const std::vector<std::string>& known, std::string_view key,
                 std::string_view lacks) {
+  if (given.empty()) return;
+  const std::set<std::string_view> is_known(known.begin(), known.end());
   for (const auto& [name, value] : given) {
-    if (contains(known, name)) continue;
+    if (is_known.contains(name) || misfits.size() > max_mistakes_shown) continue;
     misfits.push_back({fmt::format("{}/{}", key, name), fmt::format("{} '{}'", lacks, name),
                        known.empty() ? "it has none" : suggest(name, known)});
   }
@@ -61,26 +65,26 @@ void check_actors(std::vector<Misfit>& misfits, const Model& model, const Action
   }
 }
 
-std::optional<Misfit> state_scope_misfit(const Model& model, const Rule& rule) {
+std::optional<Misfit> state_scope_misfit(const Catalog& catalog, const Rule& rule) {
   if (rule.scope.size() != 1) {
     return Misfit{"scope", "a state rule has one scope", "write one entity type, or 'global'"};
   }
   const auto& scope = rule.scope.front();
-  if (rule.is_global() || Catalog(model).has_type(scope)) return std::nullopt;
-  if (scope == "any" || model.find_action(scope) != nullptr) {
+  if (rule.is_global() || catalog.has_type(scope)) return std::nullopt;
+  if (scope == "any" || catalog.find_action(scope) != nullptr) {
     return Misfit{"scope", fmt::format("'{}' is no scope for a state rule", scope),
                   "write an entity type or 'global', or use 'kind: step'"};
   }
-  return Misfit{
-      "scope", unknown_type_message(scope),
-      nearest(scope, {"global"}) ? suggest(scope, {"global"}) : unknown_type_hint(model, scope)};
+  return Misfit{"scope", unknown_type_message(scope),
+                nearest(scope, {"global"}) ? suggest(scope, {"global"})
+                                           : unknown_type_hint(catalog.model, scope)};
 }
 
-std::string action_scope_hint(const Model& model, const std::string& scope) {
-  if (scope == "global" || Catalog(model).has_type(scope)) {
+std::string action_scope_hint(const Catalog& catalog, const std::string& scope) {
+  if (scope == "global" || catalog.has_type(scope)) {
     return "only a state rule has this scope; write an action, a list of them, or 'any'";
   }
-  auto choices = names_of(model.actions);
+  auto choices = names_of(catalog.model.actions);
   choices.insert(choices.begin(), "any");
   return suggest(scope, choices);
 }
@@ -95,8 +99,7 @@ std::optional<Misfit> name_misfit(const Names& visible, const std::string& key,
 
 }  // namespace
 
-std::vector<Misfit> call_misfits(const Model& model, const Call& call) {
-  const auto* action = model.find_action(call.action);
+std::vector<Misfit> call_misfits(const Model& model, const Action* action, const Call& call) {
   if (action == nullptr) {
     return {{"action", fmt::format("unknown action '{}'", call.action),
              suggest(call.action, names_of(model.actions))}};
@@ -112,32 +115,35 @@ std::vector<Misfit> call_misfits(const Model& model, const Call& call) {
   return misfits;
 }
 
-std::vector<Misfit> scope_misfits(const Model& model, const Rule& rule) {
+std::vector<Misfit> scope_misfits(const Catalog& catalog, const Rule& rule) {
   std::vector<Misfit> misfits;
   if (rule.kind == RuleKind::state) {
-    if (auto misfit = state_scope_misfit(model, rule)) misfits.push_back(std::move(*misfit));
+    if (auto misfit = state_scope_misfit(catalog, rule)) misfits.push_back(std::move(*misfit));
     return misfits;
   }
   if (rule.scope.empty()) {
     return {{"scope", "the scope is empty", "write an action, a list of them, or 'any'"}};
   }
-  for (std::size_t index = 0; index < rule.scope.size(); ++index) {
+  for (std::size_t index = 0; index < rule.scope.size() && misfits.size() <= max_mistakes_shown;
+       ++index) {
     const auto& scope = rule.scope[index];
-    if (scope == "any" || model.find_action(scope) != nullptr) continue;
+    if (scope == "any" || catalog.find_action(scope) != nullptr) continue;
     misfits.push_back({rule.scope.size() == 1 ? "scope" : fmt::format("scope/{}", index),
-                       fmt::format("unknown action '{}'", scope), action_scope_hint(model, scope)});
+                       fmt::format("unknown action '{}'", scope),
+                       action_scope_hint(catalog, scope)});
   }
   return misfits;
 }
 
 std::optional<Misfit> find_misfit(const Model& model, const Call& call) {
-  const auto misfits = call_misfits(model, call);
+  const auto misfits = call_misfits(model, model.find_action(call.action), call);
   return misfits.empty() ? std::nullopt : std::optional(misfits.front());
 }
 
 std::optional<Misfit> find_misfit(const Model& model, const Rule& rule) {
-  if (const auto misfits = scope_misfits(model, rule); !misfits.empty()) return misfits.front();
-  const auto visible = visible_to(Catalog(model), rule);
+  const Catalog catalog(model);
+  if (const auto misfits = scope_misfits(catalog, rule); !misfits.empty()) return misfits.front();
+  const auto visible = visible_to(catalog, rule);
   if (auto misfit = name_misfit(visible, "when", rule.when)) return misfit;
   return name_misfit(visible, "check", rule.check);
 }

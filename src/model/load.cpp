@@ -74,6 +74,15 @@ void read_sections(Context& context, const Node& root, Actions actions) {
 
 }  // namespace
 
+std::optional<std::filesystem::path> find_model_in(const std::filesystem::path& project) {
+  for (const char* name : {"rook/rook.yaml", "rook/rook.yml"}) {
+    const auto file = (project / name).lexically_normal();
+    std::error_code ignored;
+    if (exists(symlink_status(file, ignored))) return file;
+  }
+  return std::nullopt;
+}
+
 Model load_model(const std::filesystem::path& file, Actions actions) {
   return parse_model(read_source(file, max_file_bytes), actions);
 }

@@ -10,6 +10,8 @@
 
 namespace rook::model {
 
+inline constexpr std::size_t max_mistakes_shown = 50;
+
 // Collects what is wrong with a file, so that all of it is reported at once.
 class Mistakes {
  public:
@@ -23,10 +25,16 @@ class Mistakes {
   bool empty() const { return hints_.empty(); }
   // Throws SourceError with the mistakes in the order of the file.
   [[noreturn]] void raise() const;
+  // The same, saying that rook has stopped looking.
+  [[noreturn]] void raise_early() const;
 
  private:
+  std::size_t characters_before(std::size_t offset) const;
+  std::vector<Diagnostic> first_few() const;
+
   const SourceFile& file_;
   std::vector<std::size_t> line_starts_{0};
+  std::vector<std::size_t> characters_before_block_{0};
   std::map<std::pair<std::size_t, std::string>, std::string> hints_;  // By offset and message.
 };
 

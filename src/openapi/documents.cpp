@@ -16,6 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t max_warnings = 30;
+constexpr std::size_t max_files = 10'000;
 constexpr int max_chain = 50;
 
 std::string percent_decoded(std::string_view text) {
@@ -68,11 +69,6 @@ bool is_within(const fs::path& path, const fs::path& folder) {
   return !relative.empty() && *relative.begin() != "..";
 }
 
-std::unique_ptr<Document> parse(SourceFile source, const fs::path& path) {
-  auto root = model::read_document(source);
-  return std::make_unique<Document>(Document{std::move(source), path, std::move(root)});
-}
-
 }  // namespace
 
 Documents::Documents(SourceFile source, const fs::path& path, fs::path root)
@@ -113,7 +109,9 @@ Node Documents::resolve(Node node) {
     const auto reference = node["$ref"].text();
     if (followed == max_chain) {
       warn(node, reference,
-           fmt::format("the $ref '{}' leads back to itself; rook goes on without it", reference));
+           fmt::format("the $ref '{}' leads back to itself, or through more than {} others; rook "
+                       "goes on without it",
+                       reference, max_chain));
       return {};
     }
     node = follow(node, reference);
@@ -129,12 +127,13 @@ const Documents::Loaded& Documents::load(const Document& from, const std::string
   return found != files_.end() ? found->second : files_.emplace(path, read(path)).first->second;
 }
 
-Documents::Loaded Documents::read(const fs::path& path) const {
+Documents::Loaded Documents::read(const fs::path& path) {
   std::error_code error;
   if (!path.empty() && !is_within(path, root_)) {
     return {.problem = "is outside the repo, so it is not read: copy it into the repo"};
   }
   if (!fs::is_regular_file(path, error)) return {.problem = "names no file"};
+  check_room(fs::file_size(path, error));
   try {
     auto source = read_source(path, max_document_bytes);
     source.name = path.lexically_relative(root_).string();
@@ -146,8 +145,33 @@ Documents::Loaded Documents::read(const fs::path& path) const {
   }
 }
 
+void Documents::check_room(std::size_t more_bytes) const {
+  if (files_.size() < max_files &&
+      more_bytes <= max_document_bytes - std::min(bytes_read_, max_document_bytes))
+    return;
+  throw Error(fmt::format("{} is too large with the files that its $refs name", main_->source.name),
+              fmt::format("The limit is {} bytes, in {} files.", with_thousands(max_document_bytes),
+                          with_thousands(max_files)));
+}
+
+std::unique_ptr<Document> Documents::parse(SourceFile source, const fs::path& path) {
+  bytes_read_ += source.text.size();
+  auto [root, doubts] = model::read_document(source);
+  auto document = std::make_unique<Document>(Document{std::move(source), path, std::move(root)});
+  for (const auto& [position, message, hint] : doubts) {
+    const auto warning =
+        fmt::format("{}:{}: {}; {}", document->source.name, position.line, message, hint);
+    if (takes_warning(*document, warning)) warnings_.push_back(printable(warning));
+  }
+  return document;
+}
+
+bool Documents::takes_warning(const Document& document, const std::string& message) {
+  return said_.emplace(&document, message).second && warnings_.size() < max_warnings;
+}
+
 void Documents::warn(const Node& at, const std::string& quote, const std::string& message) {
-  if (!said_.emplace(&at.document(), message).second || warnings_.size() == max_warnings) return;
+  if (!takes_warning(at.document(), message)) return;
   const auto& source = at.document().source;
   const auto offset = source.text.find(quote);
   const auto line =

@@ -7,6 +7,7 @@
 #include "operations.h"
 #include "paths.h"
 #include "rook/openapi/description.h"
+#include "rook/support/encoding.h"
 #include "rook/support/files.h"
 #include "rook/support/text.h"
 #include "schemas.h"
@@ -113,10 +114,7 @@ Description read_description(const std::filesystem::path& file, const std::files
 }
 
 Description parse_description(const SourceFile& served) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  auto text = to_valid_utf8(served.text);
-  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
-  Documents documents({served.name, std::move(text)}, {}, {});
+  Documents documents({served.name, to_valid_utf8(decode_text(served.text))}, {}, {});
   return describe(documents);
 }
 

@@ -1,5 +1,7 @@
 #include "schemas.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "keywords.h"
@@ -52,6 +54,11 @@ const Schema* SchemaReader::read(const Node& node) {
 }
 
 const Schema* SchemaReader::infer(const Value& example) {
+  // Through YAML's aliases, a short example can hold the same map a million times.
+  const Value::Map* identity = example.is_map() ? &example.as_map() : nullptr;
+  if (const auto found = inferred_.find(identity); found != inferred_.end())
+    return found->second.second;
+
   Schema schema{.type = type_of(example)};
   if (example.is_map()) {
     for (const auto& [name, value] : example.as_map())
@@ -61,7 +68,9 @@ const Schema* SchemaReader::infer(const Value& example) {
   } else if (!example.is_null()) {
     schema.example = example;
   }
-  return add(std::move(schema));
+  const Schema* added = add(std::move(schema));
+  if (identity != nullptr) inferred_.try_emplace(identity, example, added);
+  return added;
 }
 
 const Schema* SchemaReader::reserve(Node node) {
@@ -94,7 +103,14 @@ void SchemaReader::fill(Schema& schema, const Node& node) {
 }
 
 void SchemaReader::apply(Merge& merge, const Node& node) {
-  if (!node.is_map() || merge.seen.size() == max_merged_parts) return;
+  if (!node.is_map()) return;
+  if (merge.seen.size() == max_merged_parts) {
+    documents_.warn(
+        node, "allOf",
+        fmt::format("a schema is made of more than {} parts; rook goes on without the rest",
+                    max_merged_parts));
+    return;
+  }
   if (!merge.seen.insert(&node.value().as_map()).second) return;
 
   auto& schema = merge.schema;

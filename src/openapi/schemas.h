@@ -40,6 +40,8 @@ class SchemaReader {
   Documents& documents_;
   std::deque<Schema>& schemas_;
   std::unordered_map<const Value::Map*, Schema*> known_;
+  // With the example, whose address would otherwise be free for another.
+  std::unordered_map<const Value::Map*, std::pair<Value, const Schema*>> inferred_;
   // Reserved, but not filled yet. Recursion would not survive a long chain of references.
   std::vector<std::pair<Schema*, Node>> waiting_;
 };

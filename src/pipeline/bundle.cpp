@@ -5,6 +5,7 @@
 #include "guard/bindings.h"
 #include "guard/tests.h"
 #include "rook/evidence/store.h"
+#include "rook/support/encoding.h"
 #include "rook/support/files.h"
 
 namespace rook::pipeline {
@@ -74,12 +75,11 @@ git::FileChange manifest_change(const evidence::Binding& binding,
                                 const git::FileSource& committed) {
   const fs::path path = evidence::manifest_path;
   evidence::Manifest manifest;
-  if (const auto file = committed(path)) {
-    manifest = evidence::parse_manifest({path.string(), file->content});
-  }
+  const auto file = committed(path);
+  if (file) manifest = evidence::parse_manifest(decode_source(path.string(), file->content));
   manifest.rebind_helper(*binding.helper);
   manifest.put(binding);
-  return {path, git::File{evidence::serialise(manifest)}};
+  return {path, git::File{encode_like(evidence::serialise(manifest), file ? file->content : "")}};
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "rook/support/encoding.h"
 #include "rook/support/text.h"
 
 namespace rook::pipeline {
@@ -11,11 +12,11 @@ namespace {
 
 std::optional<openapi::Description> read_served(const std::string& path, engine::Target& target) {
   const http::Response response = fetch(target, path);
+  const std::string text = to_utf8(response.body);
   // Many apps answer every unknown path with a page.
-  const bool looks_like_one =
-      response.body.find("paths") != std::string::npos && !response.body.starts_with('<');
+  const bool looks_like_one = text.find("paths") != std::string::npos && !text.starts_with('<');
   if (response.status != 200 || !looks_like_one) return std::nullopt;
-  return openapi::parse_description({path, to_valid_utf8(response.body)});
+  return openapi::parse_description({path, text});
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "rook/evidence/store.h"
+#include "rook/support/encoding.h"
 #include "rook/support/files.h"
 #include "rook/support/hash.h"
 #include "rook/support/random.h"
@@ -127,7 +128,7 @@ Fix FixStep::run(const fs::path& counterexample_file, const std::optional<fs::pa
 }
 
 git::Changes FixStep::read_patch(const fs::path& file) const {
-  const std::string text = read_file(file);
+  const std::string text = to_utf8(read_file(file));
   const git::Checkout* checkout = source_.checkout();
   // A patch that reaches for the rules is to be refused for that, even while they are untracked.
   const auto before = [this](const fs::path& path) {

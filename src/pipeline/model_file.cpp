@@ -21,13 +21,7 @@ void check_repo(const fs::path& repo) {
 }
 
 std::optional<fs::path> find_model_file(const ProjectOptions& project) {
-  if (project.model) return project.model;
-  for (const char* name : {"rook/rook.yaml", "rook/rook.yml"}) {
-    const fs::path file = (project.repo / name).lexically_normal();
-    std::error_code ignored;
-    if (fs::exists(fs::symlink_status(file, ignored))) return file;
-  }
-  return std::nullopt;
+  return project.model ? project.model : model::find_model_in(project.repo);
 }
 
 fs::path model_file(const ProjectOptions& project) {

@@ -45,7 +45,7 @@ void propose_model(Site& site, const model::Model* model, const RunOptions& opti
   if (model != nullptr) {
     study.text_on_disk = model->source.text;
     if (!is_sealed(model->source.text)) study.existing = model;
-    study.named_description = model->app.openapi;
+    study.named_description = site.render(*model, model->app.openapi);
   }
 
   const std::filesystem::path& repo = site.options().repo;

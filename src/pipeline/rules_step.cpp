@@ -8,6 +8,7 @@
 #include "model_file.h"
 #include "rook/lawmaker/additions.h"
 #include "rook/model/load.h"
+#include "rook/support/encoding.h"
 #include "rook/support/files.h"
 
 namespace rook::pipeline {
@@ -72,7 +73,7 @@ void save(const SourceFile& file, const Study& study) {
           fmt::format("{} changed while rook was working, so it is left as it is", file.name),
           "Run rook again.");
     }
-    write_file(file.name, file.text);
+    rewrite_text(file.name, file.text);
   } else if (!write_new_file(file.name, file.text)) {
     throw Error(
         fmt::format("{} appeared while rook was working, so it is left as it is", file.name),

@@ -16,23 +16,13 @@ using Phase = AppPreparing::Phase;
 app::Recipe make_recipe(const model::Model& model, Secrets& secrets) {
   const engine::Context context(model, current_environment(), true);
   secrets.add_all(context.secrets);
-  expr::Scope scope;
-  scope.bind("env", context.env());
-  const auto render = [&](const expr::Template& text) {
-    try {
-      return text.render(scope);
-    } catch (const Error& error) {
-      throw Error(fmt::format("{}: under `app`, \"{}\": {}", model.source.name, text.source(),
-                              secrets.redact(error.what())),
-                  secrets.redact(error.hint()));
-    }
-  };
+  const auto render = [&](const expr::Template& setting) { return context.render(setting); };
   const model::App& app = model.app;
   app::Recipe recipe{.setup = render(app.setup),
                      .start = render(app.start),
                      .stop = render(app.stop),
                      .test = render(app.test),
-                     .ready_path = app.base_path + app.ready,
+                     .ready_path = context.ready_path(),
                      .start_timeout = std::chrono::seconds(app.start_timeout_s)};
   for (const auto& [name, value] : app.env) {
     recipe.env[name] = render(value);
@@ -59,6 +49,10 @@ void Site::add_to_workspace(const std::filesystem::path& relative) const {
   if (workspace_) workspace_->write(relative, read_file(options_.repo / relative));
 }
 
+std::string Site::render(const model::Model& model, const expr::Template& setting) const {
+  return engine::Context(model, current_environment(), starts_app()).render(setting);
+}
+
 app::Sandbox Site::choose_sandbox(const std::string& image) {
   app::Sandbox sandbox = app::choose_sandbox(options_.sandbox, image);
   if (sandbox.kind != app::Sandbox::Kind::none || may_go_without_sandbox_) return sandbox;
@@ -83,15 +77,16 @@ std::string Site::choose_agent(const std::optional<std::string>& flag) {
 
 app::Recipe Site::recipe_for(const model::Model& model, Secrets& secrets) {
   app::Recipe recipe = make_recipe(model, secrets);
-  recipe.sandbox = choose_sandbox(model.app.image);
+  recipe.sandbox = choose_sandbox(render(model, model.app.image));
   return recipe;
 }
 
 RunningApp Site::open(const model::Model& model, Secrets& secrets, const Listener& listener) {
   RunningApp running;
   if (endpoint_) {
+    const engine::Context context(model, current_environment(), false);
     running.target =
-        std::make_unique<engine::Target>(app::attach(*endpoint_, model.app.base_path + "/"));
+        std::make_unique<engine::Target>(app::attach(*endpoint_, context.base_path() + "/"));
     return running;
   }
   listener(Working{"Preparing the sandbox"});

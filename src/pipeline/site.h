@@ -32,6 +32,8 @@ class Site {
   // Copies a file that rook wrote in the repo after the workspace was made.
   void add_to_workspace(const std::filesystem::path& relative) const;
 
+  // One setting of the model's `app` section, filled in.
+  std::string render(const model::Model& model, const expr::Template& setting) const;
   // Throws Error if there is no sandbox, and no consent to go without.
   app::Sandbox choose_sandbox(const std::string& image);
   // The name of the user's agent, or "none". They are asked at most once.

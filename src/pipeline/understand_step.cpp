@@ -75,9 +75,10 @@ class UnderstandStep {
   }
 
   std::optional<Error> try_to_start(const model::DraftApp& app) {
+    const model::Model* existing = study_.existing;
     // That there is no sandbox is no fault of the guess, so it ends the run.
-    study_.site.choose_sandbox(study_.existing != nullptr && !study_.existing->app.image.empty()
-                                   ? study_.existing->app.image
+    study_.site.choose_sandbox(existing != nullptr && !existing->app.image.source().empty()
+                                   ? study_.site.render(*existing, existing->app.image)
                                    : app.image);
     try {
       open(model::parse_model(study_.compose(bare_model(app))));

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "commands.h"
+#include "rook/support/encoding.h"
 #include "rook/support/files.h"
 #include "words.h"
 
@@ -60,7 +61,7 @@ Family find_family(const model::App& app, const fs::path& repo) {
 
 bool mentions_pytest(const fs::path& file) {
   try {
-    return read_file(file).find("pytest") != std::string::npos;
+    return decode_text(read_file(file)).find("pytest") != std::string::npos;
   } catch (const Error&) {
     return false;  // Most of the candidates do not exist.
   }

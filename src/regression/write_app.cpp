@@ -27,7 +27,8 @@ Entries write_launch_settings(Language& language, const model::App& app) {
   if (!env.empty()) settings.emplace_back("env", language.map(env));
 
   const model::App defaults;
-  if (app.ready != defaults.ready) settings.emplace_back("ready", Language::text(app.ready));
+  if (!app.ready.source().empty())
+    settings.emplace_back("ready", write_setting(language, app.ready));
   if (app.start_timeout_s != defaults.start_timeout_s) {
     settings.emplace_back("start_timeout_s", std::to_string(app.start_timeout_s));
   }
@@ -40,7 +41,9 @@ void write_app(Draft& draft) {
   Language& language = draft.language;
   const model::App& app = draft.model.app;
   Entries settings = write_launch_settings(language, app);
-  if (!app.base_path.empty()) settings.emplace_back("base_path", Language::text(app.base_path));
+  if (!app.base_path.source().empty()) {
+    settings.emplace_back("base_path", write_setting(language, app.base_path));
+  }
   if (const int timeout_ms = draft.model.search.timeout_ms;
       timeout_ms != model::SearchSettings().timeout_ms) {
     settings.emplace_back("timeout_ms", std::to_string(timeout_ms));

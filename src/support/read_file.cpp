@@ -1,82 +1,72 @@
+#include <fcntl.h>
 #include <fmt/format.h>
-#include <iconv.h>
+#include <poll.h>
+#include <sys/stat.h>
 
 #include <array>
 #include <cerrno>
-#include <cstdio>
+#include <chrono>
 #include <cstring>
-#include <memory>
 
+#include "rook/support/descriptor.h"
 #include "rook/support/files.h"
+#include "rook/support/interrupt.h"
 #include "rook/support/text.h"
 
 namespace rook {
 namespace {
 
-std::string from_utf16(std::string bytes, const std::filesystem::path& path) {
-  std::string utf8(bytes.size() * 2, '\0');
-  char* input = bytes.data();
-  char* output = utf8.data();
-  std::size_t input_left = bytes.size();
-  std::size_t output_left = utf8.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  iconv(converter, &input, &input_left, &output, &output_left);
-  iconv_close(converter);
-  if (input_left != 0) {
-    throw Error(fmt::format("{} is not valid UTF-16", path.string()), "Save it as UTF-8.");
-  }
-  utf8.resize(utf8.size() - output_left);
-  return utf8;
+// Enough for `--patch <(git diff)`.
+constexpr std::chrono::seconds patience_with_pipes(5);
+
+Error cannot_read(const std::filesystem::path& path, std::string_view cause) {
+  return Error(fmt::format("cannot read {}: {}", path.string(), cause));
 }
 
-std::string with_unix_line_ends(std::string_view text) {
-  std::string converted;
-  converted.reserve(text.size());
-  for (std::size_t offset = 0; offset < text.size(); ++offset) {
-    if (text.substr(offset).starts_with("\r\n")) continue;
-    converted += text[offset] == '\r' ? '\n' : text[offset];
-  }
-  return converted;
+void check_file_size(const std::filesystem::path& path, std::size_t size, std::size_t max_bytes) {
+  if (size <= max_bytes) return;
+  throw Error(fmt::format("{} is larger than the limit of {} bytes", path.string(),
+                          with_thousands(max_bytes)));
+}
+
+void wait_for_writer(const Descriptor& file) {
+  constexpr int pause_ms = 100;
+  pollfd readable{.fd = file.get(), .events = POLLIN, .revents = 0};
+  ::poll(&readable, 1, pause_ms);
+  throw_if_interrupted();
 }
 
 }  // namespace
 
 std::string read_file(const std::filesystem::path& path, std::size_t max_bytes) {
-  const auto cannot_read = [&] {
-    return Error(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
-  };
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"), close);
-  if (!file) throw cannot_read();
+  // Without O_NONBLOCK, opening a named pipe waits for a writer that may never come.
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+  struct stat status {};
+  if (!file || ::fstat(file.get(), &status) != 0) throw cannot_read(path, std::strerror(errno));
+  if (S_ISREG(status.st_mode)) {
+    check_file_size(path, static_cast<std::size_t>(status.st_size), max_bytes);
+  }
 
+  const auto deadline = std::chrono::steady_clock::now() + patience_with_pipes;
   std::string content;
   std::array<char, 16384> chunk{};
-  while (const auto size = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
-    content.append(chunk.data(), size);
-    if (content.size() > max_bytes) {
-      throw Error(fmt::format("{} is larger than the limit of {} bytes", path.string(),
-                              with_thousands(max_bytes)));
+  while (const auto size = ::read(file.get(), chunk.data(), chunk.size())) {
+    if (size > 0) {
+      check_file_size(path, content.size() + static_cast<std::size_t>(size), max_bytes);
+      content.append(chunk.data(), static_cast<std::size_t>(size));
+    } else if (errno != EAGAIN && errno != EINTR) {
+      throw cannot_read(path, std::strerror(errno));
+    } else if (std::chrono::steady_clock::now() < deadline) {
+      wait_for_writer(file);
+    } else {
+      throw cannot_read(path, fmt::format("it is a pipe or a device, and did not end in {} seconds",
+                                          patience_with_pipes.count()));
     }
   }
-  if (std::ferror(file.get()) != 0) throw cannot_read();
+  if (content.empty() && S_ISFIFO(status.st_mode)) {
+    throw cannot_read(path, "it is a pipe, and nothing was written to it");
+  }
   return content;
-}
-
-SourceFile read_source(const std::filesystem::path& path, std::size_t max_bytes) {
-  std::string bytes = read_file(path, max_bytes);
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    bytes = from_utf16(std::move(bytes), path);
-  }
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
-
-  SourceFile file{.name = path.string(), .text = with_unix_line_ends(bytes)};
-  auto invalid = find_invalid_utf8(file.text);
-  if (const auto nul = file.text.find('\0'); !invalid && nul != std::string::npos) invalid = nul;
-  if (invalid) {
-    throw SourceError(
-        file, {{file.position_at(*invalid), "this is not UTF-8 text", "save the file as UTF-8"}});
-  }
-  return file;
 }
 
 }  // namespace rook

@@ -7,7 +7,9 @@
 #include "reading/codebase.h"
 #include "reading/file_kind.h"
 #include "reading/words.h"
+#include "rook/support/encoding.h"
 #include "rook/support/interrupt.h"
+#include "rook/support/text.h"
 
 namespace rook::survey {
 namespace {
@@ -32,8 +34,7 @@ std::string read_start(const std::filesystem::path& path, std::size_t bytes) {
   std::ifstream stream(path, std::ios::binary);
   stream.read(text.data(), static_cast<std::streamsize>(text.size()));
   text.resize(stream.gcount());
-  std::erase(text, '\0');  // Enough to recognise UTF-16.
-  return text;
+  return to_valid_utf8(decode_text(std::move(text)));
 }
 
 bool has_telling_name(const std::string& name) {

@@ -5,7 +5,7 @@
 #include "reading/file_kind.h"
 #include "reading/words.h"
 #include "rook/git/files.h"
-#include "rook/support/files.h"
+#include "rook/support/encoding.h"
 #include "rook/support/interrupt.h"
 #include "rook/survey/pattern.h"
 
@@ -60,13 +60,13 @@ std::vector<SourceFile> read_kind(const Survey& survey, FileKind kind, Budget bu
   for (const auto& [rank, depth, name] : ranked) {
     throw_if_interrupted();
     try {
-      auto file = read_source(survey.repo / name, std::min(max_file_bytes, budget.bytes));
-      file.name = name;
-      if (is_minified(file)) continue;
+      SourceFile file{name,
+                      read_as_text(survey.repo / name, std::min(max_file_bytes, budget.bytes))};
+      if (file.text.find('\0') != std::string::npos || is_minified(file)) continue;
       budget.bytes -= std::min(budget.bytes, file.text.size());
       files.push_back(std::move(file));
     } catch (const Error&) {
-      continue;  // Too large, unreadable or no text: the survey does without it.
+      continue;  // Too large or unreadable: the survey does without it.
     }
   }
   return files;

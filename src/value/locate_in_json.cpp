@@ -1,72 +1,13 @@
-#include <algorithm>
+#include <fmt/format.h>
 
+#include <map>
+
+#include "json_skimmer.h"
+#include "rook/support/text.h"
 #include "rook/value/json.h"
 
 namespace rook {
 namespace {
-
-// Steps through text that is known to be JSON. The parser's events carry no positions.
-class Skimmer {
- public:
-  explicit Skimmer(std::string_view text) : text_(text) {}
-
-  std::size_t first_value() const {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    return next_token(text_.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-  }
-
-  // Where the named member of the list or map at `start` begins.
-  std::optional<std::size_t> member(std::size_t start, const std::string& name) const {
-    const bool is_map = at(start) == '{';
-    if (!is_map && at(start) != '[') return std::nullopt;
-    std::optional<std::size_t> found;
-    auto offset = next_token(start + 1);
-    for (std::size_t index = 0; !is_closer(at(offset)); ++index) {
-      Value key = std::to_string(index);
-      if (is_map) {
-        const auto key_end = end_of_value(offset);
-        key = try_parse_json(text_.substr(offset, key_end - offset)).value_or(Value());
-        offset = next_token(key_end);
-      }
-      if (key == Value(name)) found = offset;
-      offset = next_token(end_of_value(offset));
-    }
-    return found;
-  }
-
- private:
-  static bool is_closer(char c) { return c == '}' || c == ']'; }
-
-  // The end of the text closes whatever is open.
-  char at(std::size_t offset) const { return offset < text_.size() ? text_[offset] : '}'; }
-
-  std::size_t next_token(std::size_t offset) const {
-    return std::min(text_.find_first_not_of(" \t\r\n,:", offset), text_.size());
-  }
-
-  std::size_t end_of_token(std::size_t offset) const {
-    const char first = at(offset);
-    if (first == '{' || first == '[' || is_closer(first)) return offset + 1;
-    if (first != '"') return std::min(text_.find_first_of(" \t\r\n,]}", offset), text_.size());
-    for (++offset; offset < text_.size() && text_[offset] != '"'; ++offset) {
-      if (text_[offset] == '\\') ++offset;
-    }
-    return offset + 1;
-  }
-
-  std::size_t end_of_value(std::size_t offset) const {
-    int depth = 0;
-    do {
-      offset = next_token(offset);
-      if (at(offset) == '{' || at(offset) == '[') ++depth;
-      if (is_closer(at(offset))) --depth;
-      offset = end_of_token(offset);
-    } while (depth > 0);
-    return offset;
-  }
-
-  std::string_view text_;
-};
 
 // A JSON pointer writes "~" as "~0" and "/" as "~1".
 std::string unescape(std::string_view part) {
@@ -82,7 +23,7 @@ std::string unescape(std::string_view part) {
 }  // namespace
 
 Position locate_in_json(const SourceFile& file, std::string_view pointer) {
-  const Skimmer skimmer(file.text);
+  const JsonSkimmer skimmer(file.text);
   auto offset = skimmer.first_value();
   while (pointer.starts_with('/')) {
     pointer.remove_prefix(1);
@@ -93,6 +34,34 @@ Position locate_in_json(const SourceFile& file, std::string_view pointer) {
     offset = *member;
   }
   return file.position_at(offset);
+}
+
+Diagnostic repeated_key(const SourceFile& file, std::string_view key, std::size_t first_offset,
+                        std::size_t second_offset) {
+  constexpr std::size_t longest_key = 80;
+  return {file.position_at(second_offset),
+          fmt::format("the key '{}' is given twice", shorten(key, longest_key)),
+          fmt::format("it is also on line {}; rename or remove one",
+                      file.position_at(first_offset).line)};
+}
+
+std::vector<Diagnostic> find_repeated_keys(const SourceFile& file) {
+  constexpr std::size_t most_found = 10;
+  const JsonSkimmer skimmer(file.text);
+  std::vector<Diagnostic> found;
+  std::vector<std::map<std::string, std::size_t>> open;  // The offsets of their keys.
+  for (auto offset = skimmer.first_value(); offset < file.text.size() && found.size() < most_found;
+       offset = skimmer.token_after(offset)) {
+    if (skimmer.opens(offset)) {
+      open.emplace_back();
+    } else if (skimmer.closes(offset)) {
+      open.pop_back();
+    } else if (skimmer.is_key(offset)) {
+      const auto [first, is_new] = open.back().try_emplace(skimmer.key_at(offset), offset);
+      if (!is_new) found.push_back(repeated_key(file, first->first, first->second, offset));
+    }
+  }
+  return found;
 }
 
 }  // namespace rook

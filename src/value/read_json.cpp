@@ -4,6 +4,9 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "json_mistakes.h"
+#include "json_skimmer.h"
+#include "rook/support/text.h"
 #include "rook/value/json.h"
 
 namespace rook {
@@ -13,7 +16,7 @@ using Json = nlohmann::json;
 
 struct Problem {
   std::string message;
-  std::optional<std::size_t> offset;
+  std::optional<std::size_t> offset;  // Known only for a mistake in the syntax.
 };
 
 // The library's messages read "[id] parse error at ...: syntax error while ... - CAUSE; last read:
@@ -43,6 +46,7 @@ class ValueBuilder {
 
   Value take_result() { return std::move(pending_.front().second); }
   const Problem& problem() const { return problem_; }
+  std::size_t tokens_taken() const { return keys_ + values_; }
 
   bool null() { return add({}); }
   bool boolean(bool value) { return add(value); }
@@ -57,6 +61,7 @@ class ValueBuilder {
 
   bool key(const std::string& key) {
     key_ = key;
+    ++keys_;
     return true;
   }
 
@@ -85,6 +90,10 @@ class ValueBuilder {
   static constexpr std::size_t typical_pending_count = 14;
 
   bool add(Value value) {
+    if (values_ == max_json_values) {
+      return fail(fmt::format("there are more than {} values", with_thousands(max_json_values)));
+    }
+    ++values_;
     pending_.emplace_back(std::exchange(key_, {}), std::move(value));
     return true;
   }
@@ -99,7 +108,7 @@ class ValueBuilder {
     if (starts_.size() == max_json_depth) {
       return fail(fmt::format("lists and maps are nested more than {} deep", max_json_depth));
     }
-    add({});
+    if (!add({})) return false;
     starts_.push_back(std::ssize(pending_));
     return true;
   }
@@ -122,6 +131,8 @@ class ValueBuilder {
   Value::Map pending_;
   std::vector<std::ptrdiff_t> starts_;
   std::string key_;
+  std::size_t keys_ = 0;
+  std::size_t values_ = 0;
   Problem problem_;
 };
 
@@ -135,11 +146,19 @@ std::optional<Value> try_parse_json(std::string_view text) {
 }
 
 Value parse_json(const SourceFile& file) {
+  const JsonSkimmer skimmer(file.text);
+  const std::size_t start = skimmer.first_value();
   ValueBuilder builder;
-  if (builder.read(file.text)) return builder.take_result();
-  const Problem& problem = builder.problem();
-  const Position position = problem.offset ? file.position_at(*problem.offset) : Position{};
-  throw SourceError(file, {{.position = position, .message = "invalid JSON: " + problem.message}});
+  if (builder.read(std::string_view(file.text).substr(start))) {
+    if (auto repeated = find_repeated_keys(file); !repeated.empty()) {
+      throw SourceError(file, std::move(repeated));
+    }
+    return builder.take_result();
+  }
+  const auto& [message, offset] = builder.problem();
+  if (offset) throw SourceError(file, {explain_json_error(file, start + *offset, message)});
+  throw SourceError(file, {{file.position_at(skimmer.nth_token(builder.tokens_taken())), message,
+                            "that is past the limit of what rook reads"}});
 }
 
 }  // namespace rook

@@ -8,7 +8,7 @@ namespace rook::model {
 namespace {
 
 std::string as_json(const std::string& text) {
-  return to_json(read_document({"api", text}));
+  return to_json(read_document({"api", text}).root);
 }
 
 }  // namespace
@@ -30,6 +30,12 @@ TEST_CASE("a document may hold what a model may not") {
   CHECK(as_json("a: !Ref b\nc: !!str 1\nd: .inf\n") == R"({"a":"b","c":"1","d":".inf"})");
   CHECK(as_json("a: {{ b }}\n---\nc: 1\n") == R"({"a":{}})");
   CHECK(as_json("a: &a [*a]\n") == R"({"a":[null]})");
+}
+
+TEST_CASE("a surrogate pair is one character in double quotes, and nowhere else") {
+  CHECK(as_json(R"(--- {"\ud83d\ude42": "\\\uD83D\uDE42!", b: 'x "\ud83d\ude42"'})") ==
+        R"({"🙂":"\\🙂!","b":"x \"\\ud83d\\ude42\""})");
+  CHECK_THROWS_WITH(as_json(R"(a: "\ud83d")"), Catch::Contains("api:1:5: error: this escape"));
 }
 
 TEST_CASE("a document's own keys win over merged ones") {

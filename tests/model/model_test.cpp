@@ -37,9 +37,9 @@ Value number(std::string_view text) {
 TEST_CASE("a model gives the app, its roles and the search's settings") {
   const auto& app = shop().app;
   CHECK(app.start.source() == "./shop --port $PORT");
-  CHECK(app.ready == "/health");
+  CHECK(app.ready.source() == "/health");
   CHECK(app.start_timeout_s == 5);
-  CHECK(app.base_path == "/v2");
+  CHECK(app.base_path.source() == "/v2");
   CHECK(lookup(app.env, "WORKERS")->source() == "2");
   CHECK(app.reset_request->target.source() == "/reset/{{ unique.sequence }}");
 

@@ -24,6 +24,13 @@ class Context {
     return std::chrono::milliseconds(model_.search.timeout_ms);
   }
 
+  // A setting under `app`, with `env` filled in. Throws Error.
+  std::string render(const expr::Template& setting) const;
+  // Empty, or with a leading and no trailing slash.
+  const std::string& base_path() const { return base_path_; }
+  // With the base path. Throws Error.
+  std::string ready_path() const;
+
   // Remembers every text and number in the value, as it is and as a URL or JSON would spell it.
   void add_secret(const Value& secret);
 
@@ -32,8 +39,11 @@ class Context {
   std::atomic<std::uint64_t> requests = 0;
 
  private:
+  std::string render_path(const expr::Template& setting) const;
+
   const model::Model& model_;
   Value env_;
+  std::string base_path_;
 };
 
 // Whether a field or variable is named as credentials usually are.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "rook/support/error.h"
@@ -31,6 +32,9 @@ class JsonCursor {
   const std::string& text() const;
   bool boolean() const;
   std::int64_t integer(std::int64_t low, std::int64_t high) const;
+
+  // Refuses a file whose "version" is above `highest`. `what` is its kind: "manifest".
+  void check_version(std::string_view what, int highest) const;
 
   // `below` is a path under this value, such as "params/qty".
   [[noreturn]] void fail(const std::string& message, const std::string& hint = "",

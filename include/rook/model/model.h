@@ -18,12 +18,12 @@ struct App {
   expr::Template start;
   expr::Template stop;
   expr::Template test;
-  std::string ready = "/";
+  expr::Template ready;  // "/" if it gives nothing.
   int start_timeout_s = 60;
-  std::string image;
+  expr::Template image;
   Named<expr::Template> env;
-  std::string openapi;
-  std::string base_path;  // Empty, or with a leading and no trailing slash.
+  expr::Template openapi;
+  expr::Template base_path;  // Written with no trailing slash.
   std::optional<Request> reset_request;
   bool reset_by_restart = false;
 
@@ -135,7 +135,7 @@ struct EnvUse {
   std::string name;
   Position position;
   bool optional = false;    // The model tests for it with has() somewhere.
-  bool in_request = false;  // As opposed to under `app`, which --base-url does not use.
+  bool in_request = false;  // As opposed to in how the app is run, which --base-url skips.
 };
 
 struct Model {

@@ -28,6 +28,8 @@ struct Call {
 };
 
 inline constexpr std::size_t max_group_size = 4;
+inline constexpr int max_offset_us = 10'000'000;
+inline constexpr int max_steps_in_sequence = 10'000;
 
 struct Step {
   enum class Kind : std::uint8_t { single, parallel, restart, retry };

@@ -13,8 +13,7 @@ namespace rook {
 
 std::string read_file(const std::filesystem::path& path, std::size_t max_bytes = 64 << 20);
 
-// Reads text as editors save it (UTF-8, or UTF-16 with a byte order mark; any line ends) and gives
-// UTF-8 with "\n" line ends.
+// Reads text however it was saved, as decode_source does.
 SourceFile read_source(const std::filesystem::path& path, std::size_t max_bytes);
 
 // A reader sees the old content or the new, never a part. Creates missing folders.

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "rook/http/url.h"
+#include "rook/support/encoding.h"
 #include "rook/support/files.h"
 #include "rook/support/process.h"
 #include "rook/support/text.h"
@@ -50,7 +51,7 @@ void Masker::add_env_file(const fs::path& file) {
                         RE2::Latin1);
   std::string text;
   try {
-    text = read_file(file, max_env_file_bytes);
+    text = decode_text(read_file(file, max_env_file_bytes));
   } catch (const Error&) {
     return;  // What rook cannot read, the app's copy of the repo lacks too.
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "rook/git/files.h"
+#include "rook/support/encoding.h"
 #include "rook/support/files.h"
 #include "rook/support/text.h"
 
@@ -85,11 +86,11 @@ std::optional<std::string> RepoFiles::read_from_disk(const std::string& name) co
 
 std::optional<std::string> RepoFiles::read(const std::string& name) const {
   if (!names_.contains(name)) return std::nullopt;
-  const auto text = view_ ? view_(name) : read_from_disk(name);
-  if (!text || text->size() > max_file_bytes || text->find('\0') != std::string::npos) {
-    return std::nullopt;
-  }
-  return masker_.mask(*text, is_source_code(name) ? TextKind::code : TextKind::settings);
+  const auto bytes = view_ ? view_(name) : read_from_disk(name);
+  if (!bytes || bytes->size() > max_file_bytes) return std::nullopt;
+  const std::string text = to_utf8(*bytes);
+  if (text.find('\0') != std::string::npos) return std::nullopt;
+  return masker_.mask(text, is_source_code(name) ? TextKind::code : TextKind::settings);
 }
 
 }  // namespace rook::agent

@@ -20,8 +20,6 @@ namespace {
 namespace fs = std::filesystem;
 using report::Tone;
 
-constexpr const char* model_file = "rook/rook.yaml";
-
 std::string heading(const report::Style& style, std::string_view title, std::string_view text) {
   return fmt::format("\n{}  {}\n", style(Tone::strong, title), style(Tone::plain, text));
 }
@@ -57,13 +55,13 @@ std::string render_rules(const model::Model& model, const report::Style& style) 
 }
 
 void show_model(const report::Style& style) {
-  std::error_code ignored;
-  if (!fs::exists(model_file, ignored)) {
+  const auto file = model::find_model_in(".");
+  if (!file) {
     print(heading(style, "App", "not mapped yet; `run` works it out and proposes its rules"));
     return;
   }
   try {
-    const model::Model model = model::load_model(model_file, model::Actions::optional);
+    const model::Model model = model::load_model(*file, model::Actions::optional);
     print(render_app(model, style) + render_rules(model, style));
   } catch (const Error& error) {
     print(heading(style, "App", "its model cannot be used:"));

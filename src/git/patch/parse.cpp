@@ -147,11 +147,6 @@ void refuse_lost_change(const PatchReader& reader) {
 }  // namespace
 
 std::vector<FilePatch> parse_patch(std::string_view patch) {
-  if (patch.starts_with("\xFF\xFE") || patch.starts_with("\xFE\xFF")) {
-    throw Error("the patch is in UTF-16", "Write it with `git diff --output=FILE`.");
-  }
-  take_lead(patch, "\xEF\xBB\xBF");
-
   std::vector<FilePatch> files;
   PatchReader reader(patch);
   while (!reader.at_end()) {

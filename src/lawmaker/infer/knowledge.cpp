@@ -167,7 +167,7 @@ Endpoint Knowledge::endpoint_of(const model::Request& request, const std::string
     add_operation(endpoint.sentences, *endpoint.operation);
     names.insert(names.begin(), endpoint.operation->id);
   }
-  endpoint.handler = code.handler(request.method, target, model.app.base_path, names);
+  endpoint.handler = code.handler(request.method, target, model.app.base_path.source(), names);
   add_remarks(endpoint.sentences, endpoint.handler.remarks);
   return endpoint;
 }

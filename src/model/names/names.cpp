@@ -4,8 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 #include <span>
 
+#include "mistakes.h"
 #include "rook/model/rule.h"
 #include "rook/support/nearest.h"
 #include "rook/support/text.h"
@@ -15,11 +17,7 @@ namespace {
 
 using Path = std::span<const std::string>;
 
-bool is_tested(Path path, const std::vector<expr::Reference>& references) {
-  return std::ranges::any_of(references, [&](const expr::Reference& reference) {
-    return reference.only_tested && std::ranges::equal(reference.path, path);
-  });
-}
+using TestedPaths = std::set<std::vector<std::string>>;
 
 std::size_t offset_of_last(Path path, std::string_view source, std::size_t start) {
   auto offset = start;
@@ -31,10 +29,7 @@ std::size_t offset_of_last(Path path, std::string_view source, std::size_t start
 }
 
 std::string hint_for(const std::string& name, const Names& parent) {
-  std::vector<std::string> choices;
-  choices.reserve(parent.members.size());
-  for (const auto& [member, names] : parent.members)
-    choices.push_back(member);
+  const auto choices = parent.listed();
   auto suggestion = suggest(name, choices);
   if (parent.advice.empty() || nearest(name, choices)) return suggestion;
   return suggestion.empty() ? parent.advice : fmt::format("{}; {}", parent.advice, suggestion);
@@ -62,18 +57,16 @@ std::optional<UnknownName> check_header_case(const expr::Reference& reference,
 }
 
 std::optional<UnknownName> check(const expr::Reference& reference, const Names& visible,
-                                 std::string_view source,
-                                 const std::vector<expr::Reference>& references) {
+                                 std::string_view source, const TestedPaths& tested) {
   const Names* parent = &visible;
   for (std::size_t length = 1; length <= reference.path.size() && !parent->open; ++length) {
     const auto path = Path(reference.path).first(length);
-    const auto member = parent->members.find(path.back());
-    if (member != parent->members.end()) {
-      parent = &member->second;
+    if (const Names* member = parent->find(path.back())) {
+      parent = member;
       continue;
     }
     // Whoever asks has() about a field expects that it may be missing.
-    if (length > 1 && is_tested(path, references)) return std::nullopt;
+    if (length > 1 && tested.contains(std::vector(path.begin(), path.end()))) return std::nullopt;
     return describe_unknown(path, *parent, offset_of_last(path, source, reference.offset));
   }
   return check_header_case(reference, source);
@@ -82,32 +75,62 @@ std::optional<UnknownName> check(const expr::Reference& reference, const Names& 
 }  // namespace
 
 Names Names::closed(const std::vector<std::string>& names, std::string advice) {
-  Names result{.open = false, .advice = std::move(advice)};
+  Names result;
+  result.open = false;
+  result.advice = std::move(advice);
   for (const auto& name : names)
     result.add(name);
   return result;
 }
 
 void Names::add(const std::string& name, const Names& names) {
-  const auto [member, added] = members.try_emplace(name, names);
+  if (members_.use_count() != 1) {
+    members_ = std::make_shared<Members>(members_ ? *members_ : Members());
+  }
+  const auto [member, added] = members_->try_emplace(name, names);
   if (!added) member->second.merge(names);
 }
 
 void Names::merge(const Names& other) {
   open = open || other.open;
-  if (members.empty()) advice = other.advice;
-  for (const auto& [name, names] : other.members)
+  if (!members_) {
+    advice = other.advice;
+    members_ = other.members_;
+  }
+  if (!other.members_ || other.members_ == members_) return;
+  for (const auto& [name, names] : *other.members_)
     add(name, names);
+}
+
+const Names* Names::find(std::string_view name) const {
+  if (!members_) return nullptr;
+  const auto found = members_->find(name);
+  return found == members_->end() ? nullptr : &found->second;
+}
+
+std::vector<std::string> Names::listed() const {
+  std::vector<std::string> names;
+  if (!members_) return names;
+  for (const auto& member : *members_)
+    names.push_back(member.first);
+  return names;
 }
 
 std::vector<UnknownName> find_unknown_names(const Names& visible, std::string_view source,
                                             const std::vector<expr::Reference>& references) {
-  std::vector<UnknownName> found;
+  TestedPaths tested;
   for (const auto& reference : references) {
-    const auto unknown = check(reference, visible, source, references);
-    if (unknown && std::ranges::count(found, unknown->message, &UnknownName::message) == 0) {
+    if (reference.only_tested) tested.insert(reference.path);
+  }
+  std::vector<UnknownName> found;
+  std::size_t uses = 0;
+  for (const auto& reference : references) {
+    const auto unknown = check(reference, visible, source, tested);
+    if (!unknown) continue;
+    if (std::ranges::count(found, unknown->message, &UnknownName::message) == 0) {
       found.push_back(*unknown);
     }
+    if (++uses > max_mistakes_shown) break;
   }
   return found;
 }

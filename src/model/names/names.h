@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,9 +14,10 @@
 namespace rook::model {
 
 // What is known, before the app runs, about the fields of a value or the names in a scope.
-struct Names {
-  bool open = true;  // It may have members other than those listed.
-  std::map<std::string, Names, std::less<>> members;
+// Copies are cheap: they share their members until one changes.
+class Names {
+ public:
+  bool open = true;    // It may have members other than those listed.
   std::string advice;  // For a name that it lacks and that is no slip of the fingers.
 
   static Names closed(const std::vector<std::string>& names = {}, std::string advice = {});
@@ -25,6 +27,14 @@ struct Names {
   void add(const std::string& name) { add(name, Names()); }
   // Afterwards this describes a value that may be either.
   void merge(const Names& other);
+
+  const Names* find(std::string_view name) const;
+  std::vector<std::string> listed() const;
+
+ private:
+  using Members = std::map<std::string, Names, std::less<>>;
+
+  std::shared_ptr<Members> members_;  // Null if there are none.
 };
 
 struct UnknownName {
@@ -33,7 +43,7 @@ struct UnknownName {
   std::string hint;
 };
 
-// `references` are those of the expression or template `source`.
+// The first few. `references` are those of the expression or template `source`.
 std::vector<UnknownName> find_unknown_names(const Names& visible, std::string_view source,
                                             const std::vector<expr::Reference>& references);
 

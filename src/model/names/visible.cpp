@@ -37,11 +37,8 @@ Names captured_fields(const Catalog& catalog, const std::string& type) {
 
   auto names = Names::closed({"_name", "_owner", "_gone"},
                              fmt::format("capture it, or read it under 'state: {}'", type));
-  for (const auto* action : catalog.producers_of(type)) {
-    for (const auto& capture : action->captures) {
-      if (capture.type == type) add_fields(names, capture.fields);
-    }
-  }
+  for (const auto& producer : catalog.producers_of(type))
+    add_fields(names, producer.capture->fields);
   return names;
 }
 
@@ -56,9 +53,11 @@ Names read_fields(const Reader& reader) {
 }
 
 Names entity_fields(const Catalog& catalog, const std::string& type) {
-  auto names = captured_fields(catalog, type);
-  if (const auto* reader = catalog.find_reader(type)) names.merge(read_fields(*reader));
-  return names;
+  return catalog.remember({"entity", type}, [&] {
+    auto names = captured_fields(catalog, type);
+    if (const auto* reader = catalog.find_reader(type)) names.merge(read_fields(*reader));
+    return names;
+  });
 }
 
 Names actor_fields(const Catalog& catalog, const std::vector<std::string>& roles) {
@@ -71,7 +70,7 @@ Names actor_fields(const Catalog& catalog, const std::vector<std::string>& roles
 std::vector<std::string> owner_roles(const Catalog& catalog, const std::string& type) {
   if (catalog.model.find_role(type) != nullptr) return {type};
   std::vector<std::string> roles;
-  for (const auto* action : catalog.producers_of(type)) {
+  for (const auto& [action, capture] : catalog.producers_of(type)) {
     roles.insert(roles.end(), action->roles.begin(), action->roles.end());
   }
   return roles;
@@ -146,15 +145,36 @@ void add_step(Names& names, const Catalog& catalog, const Action& action) {
   names.add("before", before);
   names.add("params", param_names(action));
   for (const auto& capture : action.captures) {
-    if (!before.members.contains(capture.type)) {
+    if (before.find(capture.type) == nullptr) {
       names.add(capture.type, entity_fields(catalog, capture.type));
     }
   }
 }
 
+// What every rule sees, and a step rule also as it was before.
+Names snapshot_names(const Catalog& catalog) {
+  return catalog.remember({"snapshot"}, [&] {
+    auto names = Names::closed();
+    names.add("all", Names::closed(entity_types(catalog.model)));
+    names.add("state", state_names(catalog));
+    return names;
+  });
+}
+
+Names visible_to_step_rule(const Catalog& catalog, const Rule& rule, Names names) {
+  names.add("action");
+  names.add("response", response_fields());
+  for (const auto& name : rule.covers_any_action() ? names_of(catalog.model.actions) : rule.scope) {
+    if (const auto* action = catalog.find_action(name)) add_step(names, catalog, *action);
+  }
+  names.add("before", snapshot_names(catalog));
+  return names;
+}
+
 Names visible_before_response(const Catalog& catalog, const Place& place) {
   switch (place.kind) {
     case Place::Kind::app:
+    case Place::Kind::base_path:
       return Names::closed({"env"});
     case Place::Kind::reset:
       return visible_to_reset();
@@ -184,24 +204,16 @@ Names visible_at(const Catalog& catalog, const Place& place) {
 
 Names visible_to(const Catalog& catalog, const Rule& rule) {
   if (rule.scope.empty()) return {};
-  auto snapshot = Names::closed();
-  snapshot.add("all", Names::closed(entity_types(catalog.model)));
-  snapshot.add("state", state_names(catalog));
-  auto names = snapshot;
+  auto names = snapshot_names(catalog);
   names.add("history");
   if (rule.is_global()) return names;
   if (rule.kind == RuleKind::state) {
     names.add(rule.scope.front(), entity_fields(catalog, rule.scope.front()));
     return names;
   }
-
-  names.add("action");
-  names.add("response", response_fields());
-  for (const auto& action : catalog.model.actions) {
-    if (rule.covers(action.name)) add_step(names, catalog, action);
-  }
-  names.add("before", snapshot);
-  return names;
+  std::vector<std::string> key{"step"};
+  key.insert(key.end(), rule.scope.begin(), rule.scope.end());
+  return catalog.remember(key, [&] { return visible_to_step_rule(catalog, rule, names); });
 }
 
 }  // namespace rook::model

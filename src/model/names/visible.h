@@ -11,7 +11,17 @@ namespace rook::model {
 
 // Where in a model an expression or template stands.
 struct Place {
-  enum class Kind : std::uint8_t { app, reset, setup, role_headers, action, where, reader, rule };
+  enum class Kind : std::uint8_t {
+    app,
+    base_path,
+    reset,
+    setup,
+    role_headers,
+    action,
+    where,
+    reader,
+    rule
+  };
 
   Kind kind = Kind::app;
   std::size_t owner = 0;  // The index of its role, action, reader or rule.

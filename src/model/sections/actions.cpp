@@ -93,6 +93,7 @@ Action read_action(Context& context, const Entry& entry) {
                                     "idempotent", "expect"}));
   if (!fields.valid()) context.lose_declarations();
 
+  context.check_count(fields.find("requires"), max_of_a_few, "required entities");
   const Place place{Place::Kind::action, context.model.actions.size()};
   Action action{.name = entry.name(), .roles = read_roles(context, fields.find("actor"))};
   for (const auto& required : declarations_in(context, fields.find("requires"), "{order: order}")) {

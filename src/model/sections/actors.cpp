@@ -22,6 +22,7 @@ Role read_role(Context& context, const Entry& entry) {
   check_type_name(context, *entry.key, "role");
   const Fields fields(context, *entry.value, *entry.key, {"count", "shared", "setup", "headers"});
   const auto* setup = fields.find("setup");
+  context.check_count(setup, max_of_a_few, "set-up requests");
   const auto count = read_int(context, fields.find("count"), 1, max_actors_in_role);
   if (!fields.valid() || (setup != nullptr && !setup->is_list()) ||
       (fields.find("count") != nullptr && !count)) {
@@ -58,6 +59,7 @@ void check_actor_names(Context& context, const Node& key, const Role& role) {
 }  // namespace
 
 void read_actors(Context& context, const Node* node) {
+  context.check_count(node, max_of_a_few, "roles");
   for (const auto& entry : declarations_in(context, node, "{customer: {count: 2}}")) {
     auto role = read_role(context, entry);
     check_actor_names(context, *entry.key, role);

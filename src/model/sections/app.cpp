@@ -15,27 +15,24 @@ expr::Template read_command(Context& context, const Node* node) {
   return read_template(context, node, in_app).value_or(expr::Template());
 }
 
-std::optional<std::string> read_literal(Context& context, const Node* node) {
-  auto text = read_text(context, node);
-  if (text && text->find("{{") != std::string::npos) {
-    context.report(*node, "this value cannot hold a template", "write the value itself");
-    return std::nullopt;
-  }
-  if (text && has_control_character(*text)) {
+// Leaves out any of `trailing` at its end.
+expr::Template read_one_line(Context& context, const Node* node, const Place& place = in_app,
+                             const char* trailing = "") {
+  if (node == nullptr) return {};
+  if (has_control_character(node->text)) {
     context.report(*node, "this value holds a line break or a control character",
                    "write it on one line");
-    return std::nullopt;
+    return {};
   }
-  return text;
+  const auto end = node->text.find_last_not_of(trailing) + 1;  // Wraps to 0 if that is all.
+  return read_template(context, node, place, 0, end).value_or(expr::Template());
 }
 
-std::optional<std::string> read_path(Context& context, const Node* node) {
-  auto path = read_literal(context, node);
-  if (!path || path->empty()) return std::nullopt;
-  if (!path->starts_with('/')) {
-    context.report_kind(*node, "a path", "start it with '/', and leave out any method or host");
-  }
-  return path;
+// What a template gives is checked when it is filled in.
+void check_is_path(Context& context, const Node* node) {
+  if (node == nullptr || !node->has_text() || node->text.empty()) return;
+  if (node->text.starts_with('/') || node->text.starts_with("{{")) return;
+  context.report_kind(*node, "a path", "start it with '/', and leave out any method or host");
 }
 
 Named<expr::Template> read_env(Context& context, const Node* node) {
@@ -74,15 +71,16 @@ void read_app(Context& context, const Node* node) {
   app.start = read_command(context, fields.find("start"));
   app.stop = read_command(context, fields.find("stop"));
   app.test = read_command(context, fields.find("test"));
-  app.ready = read_path(context, fields.find("ready")).value_or(app.ready);
+  check_is_path(context, fields.find("ready"));
+  app.ready = read_one_line(context, fields.find("ready"));
   app.start_timeout_s = read_int(context, fields.find("start_timeout_s"), 1, max_seconds)
                             .value_or(app.start_timeout_s);
-  app.image = read_literal(context, fields.find("image")).value_or("");
+  app.image = read_one_line(context, fields.find("image"));
   app.env = read_env(context, fields.find("env"));
-  app.openapi = read_literal(context, fields.find("openapi")).value_or("");
-  app.base_path = read_path(context, fields.find("base_path")).value_or("");
-  while (app.base_path.ends_with('/'))
-    app.base_path.pop_back();
+  app.openapi = read_one_line(context, fields.find("openapi"));
+  check_is_path(context, fields.find("base_path"));
+  app.base_path =
+      read_one_line(context, fields.find("base_path"), {.kind = Place::Kind::base_path}, "/");
   if (fields.find("reset") != nullptr) read_reset(context, *fields.entry("reset"), app);
 }
 

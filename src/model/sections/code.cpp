@@ -5,7 +5,6 @@
 #include "rook/support/text.h"
 #include "sections/collections.h"
 #include "sections/values.h"
-#include "yaml/locate.h"
 #include "yaml/scalar.h"
 
 namespace rook::model {
@@ -86,11 +85,6 @@ std::optional<expr::Template> read_template(Context& context, const Node* node, 
                                             std::size_t start, std::size_t end) {
   const auto text = read_text(context, node);
   if (!text) return std::nullopt;
-  if (node->plain && yaml::starts_with_curly_quote(*text) &&
-      text->find("{{") != std::string::npos) {
-    context.report(*node, "YAML does not read curly quotes as quotes", {});
-    return std::nullopt;
-  }
   try {
     auto parsed = expr::Template::parse(text->substr(start, end - start));
     auto references = parsed.references();

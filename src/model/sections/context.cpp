@@ -18,12 +18,6 @@ std::string describe(const Node& node) {
   return node.kind == Node::Kind::text ? fmt::format("the text '{}'", shown) : shown;
 }
 
-// Whatever else is wrong with a value in curly quotes, they are the cause.
-std::string best_hint(const Node& node, std::string hint) {
-  if (node.plain && yaml::starts_with_curly_quote(node.text)) hint = yaml::curly_quote_hint;
-  return hint;
-}
-
 // The part of a step or rule that a key such as "params/qty" or "scope/1" names.
 const Node& find_part(const Node& node, std::string_view key) {
   const auto slash = key.find('/');
@@ -45,13 +39,12 @@ const Node& find_part(const Node& node, std::string_view key) {
 
 void Context::report(const Node& node, std::string message, std::string hint) {
   if (node.is_broken()) return;
-  mistakes_.add(node.offset, std::move(message), best_hint(node, std::move(hint)));
+  mistakes_.add(node.offset, std::move(message), std::move(hint));
 }
 
 void Context::report_within(const Node& scalar, std::size_t index, std::string message,
                             std::string hint) {
-  mistakes_.add(offset_within(scalar, index), std::move(message),
-                best_hint(scalar, std::move(hint)));
+  mistakes_.add(offset_within(scalar, index), std::move(message), std::move(hint));
 }
 
 void Context::report_kind(const Node& node, std::string_view expected, std::string hint) {
@@ -60,30 +53,47 @@ void Context::report_kind(const Node& node, std::string_view expected, std::stri
 
 void Context::report_undeclared(const Node& node, std::string message, std::string hint) {
   if (node.is_broken()) return;
-  undeclared_.push_back({node.offset, std::move(message), best_hint(node, std::move(hint))});
+  hold_back({node.offset, std::move(message), std::move(hint)});
 }
 
 void Context::report_undeclared(const Node& scalar, const UnknownName& unknown) {
-  undeclared_.push_back({offset_within(scalar, unknown.offset), unknown.message, unknown.hint});
+  hold_back({offset_within(scalar, unknown.offset), unknown.message, unknown.hint});
 }
 
 void Context::report_undeclared(const Node& node, const Misfit& misfit) {
   report_undeclared(find_part(node, misfit.key), misfit.message, misfit.hint);
 }
 
-Position Context::position_within(const Node& scalar, std::size_t index) const {
-  return mistakes_.position_at(offset_within(scalar, index));
+void Context::check_count(const Node* collection, std::size_t most, std::string_view what) {
+  if (collection == nullptr || collection->items.size() + collection->entries.size() <= most)
+    return;
+  report(*collection, fmt::format("there are too many {}", what),
+         fmt::format("the limit is {}", most));
+  release_undeclared();
+  mistakes_.raise();
 }
 
 void Context::finish() {
-  if (declarations_lost_) undeclared_.clear();
-  for (const auto& [offset, message, hint] : undeclared_)
-    mistakes_.add(offset, message, hint);
+  release_undeclared();
   if (!mistakes_.empty()) mistakes_.raise();
 }
 
+// Each hint takes a search through all that is declared, so there cannot be any number of them.
+void Context::hold_back(UnknownName mistake) {
+  undeclared_.push_back(std::move(mistake));
+  if (undeclared_.size() <= max_mistakes_shown) return;
+  release_undeclared();
+  if (!mistakes_.empty()) mistakes_.raise_early();
+}
+
+void Context::release_undeclared() {
+  if (declarations_lost_) return;
+  for (const auto& [offset, message, hint] : undeclared_)
+    mistakes_.add(offset, message, hint);
+}
+
 std::size_t Context::offset_within(const Node& scalar, std::size_t index) const {
-  return yaml::locate(mistakes_.file().text, scalar, index);
+  return locator_for(scalar).offset_of(index);
 }
 
 }  // namespace rook::model

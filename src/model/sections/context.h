@@ -10,6 +10,7 @@
 #include "mistakes.h"
 #include "names/visible.h"
 #include "rook/model/fit.h"
+#include "yaml/locate.h"
 #include "yaml/node.h"
 
 namespace rook::model {
@@ -23,6 +24,10 @@ struct Mention {
   const Node* node = nullptr;
   std::vector<expr::Reference> references;  // With offsets into the node's text.
 };
+
+// Of roles, of a role's or a reader's requests, and of an action's requirements. Each is checked
+// against those before it.
+inline constexpr std::size_t max_of_a_few = 100;
 
 // What the readers of a model's sections share. They go on after a mistake, leaving a default in
 // place of what they could not read.
@@ -54,12 +59,17 @@ class Context {
   void lose_declarations() { declarations_lost_ = true; }
 
   Position position_of(const Node& node) const { return mistakes_.position_at(node.offset); }
-  Position position_within(const Node& scalar, std::size_t index) const;
+  Position position_at(std::size_t offset) const { return mistakes_.position_at(offset); }
+  yaml::Locator locator_for(const Node& scalar) const { return {mistakes_.file().text, scalar}; }
 
+  // Throws SourceError if the list or map has more members.
+  void check_count(const Node* collection, std::size_t most, std::string_view what);
   // Throws SourceError if there was any mistake.
   void finish();
 
  private:
+  void hold_back(UnknownName mistake);
+  void release_undeclared();
   std::size_t offset_within(const Node& scalar, std::size_t index) const;
 
   Mistakes& mistakes_;

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <map>
 #include "misfits.h"
 #include "sections/code.h"
 #include "sections/collections.h"
@@ -10,12 +11,12 @@
 namespace rook::model {
 namespace {
 
-std::string refusal_rule_id(const Action& action) {
-  return action.name + "-is-refused";
-}
+constexpr std::string_view refusal_suffix = "-is-refused";
+
+using LinesById = std::map<std::string, int>;
 
 Rule refusal_rule(const Action& action) {
-  return {.id = refusal_rule_id(action),
+  return {.id = action.name + std::string(refusal_suffix),
           .text = fmt::format("The app always refuses {}.", action.name),
           .kind = RuleKind::step,
           .scope = {action.name},
@@ -23,25 +24,27 @@ Rule refusal_rule(const Action& action) {
           .position = action.request.position};
 }
 
-std::string read_id(Context& context, const Node* node) {
+std::string read_id(Context& context, const Catalog& catalog, const LinesById& earlier,
+                    const Node* node) {
   const auto id = read_text(context, node);
   if (!id) return {};
   check_label(context, *node, "id of a rule");
   const auto taken = fmt::format("the id '{}' is taken", *id);
-  if (const auto* earlier = context.model.find_rule(*id)) {
-    context.report(*node, taken,
-                   fmt::format("the rule on line {} has it too", earlier->position.line));
+  if (const auto twin = earlier.find(*id); twin != earlier.end()) {
+    context.report(*node, taken, fmt::format("the rule on line {} has it too", twin->second));
   }
-  for (const auto& action : context.model.actions) {
-    if (!action.expect_refused || refusal_rule_id(action) != *id) continue;
+  if (!id->ends_with(refusal_suffix)) return *id;
+  const auto* action = catalog.find_action(id->substr(0, id->size() - refusal_suffix.size()));
+  if (action != nullptr && action->expect_refused) {
     context.report(*node, taken,
-                   fmt::format("'expect: refused' on '{}' adds a rule with this id", action.name));
+                   fmt::format("'expect: refused' on '{}' adds a rule with this id", action->name));
   }
   return *id;
 }
 
 // Leaves the scope empty unless it is sound, so that names are not checked against a wrong one.
-void read_scope(Context& context, const Node& rule_node, const Node* node, Rule& rule) {
+void read_scope(Context& context, const Catalog& catalog, const Node& rule_node, const Node* node,
+                Rule& rule) {
   const auto items = one_or_many(node);
   for (const auto* item : items) {
     if (auto name = read_text(context, item)) rule.scope.push_back(std::move(*name));
@@ -50,7 +53,7 @@ void read_scope(Context& context, const Node& rule_node, const Node* node, Rule&
     rule.scope.clear();
     return;
   }
-  const auto misfits = scope_misfits(context.model, rule);
+  const auto misfits = scope_misfits(catalog, rule);
   for (const auto& misfit : misfits)
     context.report_undeclared(rule_node, misfit);
   if (!misfits.empty()) rule.scope.clear();
@@ -71,11 +74,12 @@ void read_conditions(Context& context, const Fields& fields, Rule& rule) {
   }
 }
 
-Rule read_rule(Context& context, const Node& node) {
+Rule read_rule(Context& context, const Catalog& catalog, const LinesById& earlier,
+               const Node& node) {
   const Fields fields(
       context, node, node,
       {"id", "text", "kind", "scope", "when", "check", "status", "evidence", "settle_ms"});
-  Rule rule{.id = read_id(context, fields.require("id", "totals-add-up")),
+  Rule rule{.id = read_id(context, catalog, earlier, fields.require("id", "totals-add-up")),
             .position = context.position_of(node)};
   rule.text = read_text(context, fields.require("text", "A total is never negative.")).value_or("");
   rule.text.erase(rule.text.find_last_not_of(" \n") + 1);
@@ -84,7 +88,7 @@ Rule read_rule(Context& context, const Node& node) {
   if (const auto kind =
           read_enum<RuleKind>(context, fields.require("kind", "state"), rule_kind_words, "kind")) {
     rule.kind = *kind;
-    read_scope(context, node, scope, rule);
+    read_scope(context, catalog, node, scope, rule);
   }
   read_conditions(context, fields, rule);
 
@@ -102,8 +106,12 @@ Rule read_rule(Context& context, const Node& node) {
 void read_rules(Context& context, const Node* node) {
   auto& model = context.model;
   if (node != nullptr && !node->is_list()) context.rules_incomplete = true;
-  for (const auto* item : items_of(context, node))
-    model.rules.push_back(read_rule(context, *item));
+  const Catalog catalog(model);
+  LinesById lines;
+  for (const auto* item : items_of(context, node)) {
+    const Rule& rule = model.rules.emplace_back(read_rule(context, catalog, lines, *item));
+    lines.emplace(rule.id, rule.position.line);
+  }
   for (const auto& action : model.actions) {
     if (action.expect_refused) model.rules.push_back(refusal_rule(action));
   }

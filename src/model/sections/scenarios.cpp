@@ -9,8 +9,6 @@
 namespace rook::model {
 namespace {
 
-constexpr int max_offset_us = 10'000'000;
-
 Named<std::string> read_entity_names(Context& context, const Node* node) {
   Named<std::string> names;
   for (const auto& entry : entries_of(context, node, "{order: order1}")) {
@@ -41,10 +39,10 @@ void make_canonical(const Model& model, std::string& name) {
   if (const auto actor = model.find_actor(name)) name = actor->name();
 }
 
-Call read_call(Context& context, const Node& node) {
+Call read_call(Context& context, const Catalog& catalog, const Node& node) {
   auto call = node.has_text() ? Call{.action = node.text} : read_call_fields(context, node);
   if (!call) return {};
-  for (const auto& misfit : call_misfits(context.model, *call)) {
+  for (const auto& misfit : call_misfits(context.model, catalog.find_action(call->action), *call)) {
     context.report_undeclared(node, misfit);
   }
   if (call->actor) make_canonical(context.model, *call->actor);
@@ -62,13 +60,13 @@ void read_offsets(Context& context, const Node* node, Step& group) {
   }
 }
 
-Step read_group(Context& context, const Node& node) {
+Step read_group(Context& context, const Catalog& catalog, const Node& node) {
   const Fields fields(context, node, node, {"parallel", "offsets_us"});
   const auto* members = fields.require("parallel", "[refund, refund]");
   Step group{.kind = Step::Kind::parallel};
   for (const auto* member : items_of(context, members)) {
-    group.calls.push_back(read_call(context, *member));
-    const auto* action = context.model.find_action(group.calls.back().action);
+    group.calls.push_back(read_call(context, catalog, *member));
+    const auto* action = catalog.find_action(group.calls.back().action);
     if (action != nullptr && !action->parallel) {
       context.report(*member, fmt::format("'{}' cannot be in a parallel group", action->name),
                      "the action has 'parallel: false'");
@@ -83,21 +81,22 @@ Step read_group(Context& context, const Node& node) {
   return group;
 }
 
-bool can_retry(const Model& model, const Sequence& earlier) {
+bool can_retry(const Catalog& catalog, const Sequence& earlier) {
   if (earlier.empty()) return false;
   const auto& last = earlier.back();
   if (last.kind != Step::Kind::single) return last.kind == Step::Kind::retry;
-  const auto* action = model.find_action(last.calls.front().action);
+  const auto* action = catalog.find_action(last.calls.front().action);
   return action == nullptr || action->idempotent;  // An unknown one is reported already.
 }
 
-Step read_fault(Context& context, const Node& node, const Sequence& earlier) {
+Step read_fault(Context& context, const Catalog& catalog, const Node& node,
+                const Sequence& earlier) {
   const Fields fields(context, node, node, {"fault"});
   const auto* name = fields.require("fault", "restart");
   if (read_word(context, name, fault_words, "fault") != "retry") {
     return {.kind = Step::Kind::restart};
   }
-  if (!can_retry(context.model, earlier)) {
+  if (!can_retry(catalog, earlier)) {
     context.report(*name, "there is no request here to retry",
                    "put it right after a single step whose action has 'idempotent: true'");
   }
@@ -112,19 +111,21 @@ bool is_step_of(const Node& node, const std::string& key) {
   return node.find("action") == nullptr && std::ranges::any_of(node.entries, resembles);
 }
 
-Step read_step(Context& context, const Node& node, const Sequence& earlier) {
-  if (is_step_of(node, "parallel")) return read_group(context, node);
-  if (is_step_of(node, "fault")) return read_fault(context, node, earlier);
-  return {.calls = {read_call(context, node)}};
+Step read_step(Context& context, const Catalog& catalog, const Node& node,
+               const Sequence& earlier) {
+  if (is_step_of(node, "parallel")) return read_group(context, catalog, node);
+  if (is_step_of(node, "fault")) return read_fault(context, catalog, node, earlier);
+  return {.calls = {read_call(context, catalog, node)}};
 }
 
-Scenario read_scenario(Context& context, const Node& node) {
+Scenario read_scenario(Context& context, const Catalog& catalog, const Node& node) {
   const Fields fields(context, node, node, {"name", "steps"});
   const auto unnamed = fmt::format("scenario {}", context.model.scenarios.size() + 1);
   Scenario scenario{.name = read_text(context, fields.find("name")).value_or(unnamed)};
   const auto* steps = fields.require("steps", "[buy, refund]");
+  context.check_count(steps, max_steps_in_sequence, "steps");
   for (const auto* item : items_of(context, steps)) {
-    scenario.steps.push_back(read_step(context, *item, scenario.steps));
+    scenario.steps.push_back(read_step(context, catalog, *item, scenario.steps));
   }
   if (steps != nullptr && steps->is_list() && scenario.steps.empty()) {
     context.report(*steps, "the scenario has no steps", "list at least one action");
@@ -135,8 +136,9 @@ Scenario read_scenario(Context& context, const Node& node) {
 }  // namespace
 
 void read_scenarios(Context& context, const Node* node) {
+  const Catalog catalog(context.model);
   for (const auto* item : items_of(context, node)) {
-    context.model.scenarios.push_back(read_scenario(context, *item));
+    context.model.scenarios.push_back(read_scenario(context, catalog, *item));
   }
 }
 

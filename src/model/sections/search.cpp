@@ -9,7 +9,6 @@
 namespace rook::model {
 namespace {
 
-constexpr int max_steps = 10'000;
 constexpr int max_replays = 100'000;
 
 std::optional<double> read_seconds(Context& context, const Node* node, bool may_be_zero) {
@@ -34,7 +33,7 @@ void read_search(Context& context, const Node* node) {
   const auto read_count = [&](std::string_view key, int high, auto& count) {
     if (const auto given = read_int(context, fields.find(key), 1, high)) count = *given;
   };
-  read_count("max_steps", max_steps, search.max_steps);
+  read_count("max_steps", max_steps_in_sequence, search.max_steps);
   read_count("sequences", std::numeric_limits<int>::max(), search.sequences);
   read_count("replays", max_replays, search.replays);
   read_count("timeout_ms", max_milliseconds, search.timeout_ms);

@@ -31,6 +31,7 @@ Reader read_reader(Context& context, const Entry& entry, const Catalog& catalog)
   check_label(context, *entry.key, "name of a reader");
   Reader reader{.name = entry.name(), .reads_entity = catalog.has_type(entry.name())};
   const auto& node = *entry.value;
+  context.check_count(&node, max_of_a_few, "requests in this reader");
   if (!node.is_list()) add_request(context, node, *entry.key, reader);
   for (const auto& item : node.items)
     add_request(context, *item, *item, reader);

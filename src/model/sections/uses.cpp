@@ -20,27 +20,51 @@ void check_required_types(Context& context) {
   }
 }
 
-bool may_use(const Model& model, std::span<const std::string> path, const Reader& reader) {
-  if (path.front() == "before") path = path.subspan(1);
-  if (path.empty()) return true;
-  if (path.front() != "state") return false;
-  if (path.size() == 1 || path[1] == reader.name) return true;
-  // A slip in the rule is reported there, and is not the reader's fault.
-  return model.find_reader(path[1]) == nullptr && nearest(path[1], {reader.name});
+// What the rules read of `state`.
+class StateUses {
+ public:
+  explicit StateUses(const Catalog& catalog) {
+    for (const Rule& rule : catalog.model.rules) {
+      for (const auto& reference : rule.references())
+        add(catalog, reference.path);
+    }
+  }
+
+  bool may_include(const Reader& reader) const {
+    // A slip in the rule is reported there, and is not the reader's fault.
+    const auto means_it = [&](const auto& slip) {
+      return nearest(slip, {reader.name}).has_value();
+    };
+    return is_whole_ || readers_.contains(reader.name) || std::ranges::any_of(slips_, means_it);
+  }
+
+ private:
+  void add(const Catalog& catalog, std::span<const std::string> path) {
+    if (path.front() == "before") path = path.subspan(1);
+    if (!path.empty() && path.front() != "state") return;
+    if (path.size() < 2) {
+      is_whole_ = true;
+    } else if (catalog.find_reader(path[1]) != nullptr) {
+      readers_.insert(path[1]);
+    } else if (slips_.size() <= max_mistakes_shown) {
+      slips_.insert(path[1]);
+    }
+  }
+
+  bool is_whole_ = false;
+  std::set<std::string> readers_;
+  std::set<std::string> slips_;
+};
+
+std::vector<std::string> unread_types(const Catalog& catalog) {
+  auto types = entity_types(catalog.model);
+  std::erase_if(types, [&](const auto& type) { return catalog.find_reader(type) != nullptr; });
+  return types;
 }
 
-bool is_used(const Model& model, const Reader& reader) {
-  return std::ranges::any_of(model.rules, [&](const Rule& rule) {
-    return std::ranges::any_of(rule.references(), [&](const expr::Reference& reference) {
-      return may_use(model, reference.path, reader);
-    });
-  });
-}
-
-// The type with no reader that a stray reader was probably meant for.
-std::optional<std::string> intended_type(const Model& model, const Reader& reader) {
-  auto types = entity_types(model);
-  std::erase_if(types, [&](const auto& type) { return model.find_reader(type) != nullptr; });
+// The one of `types` that a stray reader was probably meant for.
+std::optional<std::string> intended_type(const std::vector<std::string>& types,
+                                         const Reader& reader) {
   for (const auto& request : reader.requests) {
     for (const auto& reference : request.request.references()) {
       if (std::ranges::count(types, reference.path.front()) != 0) return reference.path.front();
@@ -49,10 +73,9 @@ std::optional<std::string> intended_type(const Model& model, const Reader& reade
   return nearest(reader.name, types);
 }
 
-void check_reader_is_used(Context& context, std::size_t index) {
+void report_stray_reader(Context& context, std::size_t index, std::vector<std::string>& unread) {
   auto& reader = context.model.readers[index];
-  if (reader.reads_entity || is_used(context.model, reader)) return;
-  const auto type = intended_type(context.model, reader);
+  const auto type = intended_type(unread, reader);
   if (context.rules_incomplete && !type) return;
 
   context.report_undeclared(
@@ -68,6 +91,17 @@ void check_reader_is_used(Context& context, std::size_t index) {
   if (type) {
     reader.name = *type;
     reader.reads_entity = true;
+    std::erase(unread, *type);
+  }
+}
+
+void check_readers_are_used(Context& context) {
+  const StateUses uses{Catalog(context.model)};
+  auto unread = unread_types(Catalog(context.model));
+  for (std::size_t index = 0; index < context.model.readers.size(); ++index) {
+    const auto& reader = context.model.readers[index];
+    if (reader.reads_entity || uses.may_include(reader)) continue;
+    report_stray_reader(context, index, unread);
   }
 }
 
@@ -89,11 +123,14 @@ std::vector<EnvUse> find_env_uses(const Context& context) {
   std::vector<EnvUse> uses;
   std::set<std::string> tested;
   for (const auto& mention : context.mentions) {
-    for (const auto& reference : mention.references) {
+    auto references = mention.references;
+    std::ranges::sort(references, {}, &expr::Reference::offset);
+    auto locator = context.locator_for(*mention.node);
+    for (const auto& reference : references) {
       if (reference.path.size() < 2 || reference.path.front() != "env") continue;
       if (reference.only_tested) tested.insert(reference.path[1]);
       uses.push_back({.name = reference.path[1],
-                      .position = context.position_within(*mention.node, reference.offset),
+                      .position = context.position_at(locator.offset_of(reference.offset)),
                       .in_request = mention.place.kind != Place::Kind::app});
     }
   }
@@ -107,9 +144,7 @@ std::vector<EnvUse> find_env_uses(const Context& context) {
 
 void check_uses(Context& context) {
   check_required_types(context);
-  for (std::size_t index = 0; index < context.model.readers.size(); ++index) {
-    check_reader_is_used(context, index);
-  }
+  check_readers_are_used(context);
   check_names(context);
   context.model.env_uses = find_env_uses(context);
 }

@@ -49,13 +49,13 @@ std::vector<Part> parts_of(const DraftApp& app) {
   fields.add("setup", app.setup);
   fields.add("start", app.start);
   fields.add("stop", app.stop);
-  fields.add("ready", app.ready);
+  fields.add("ready", literal_template(app.ready));
   if (app.start_timeout_s) fields.add("start_timeout_s", *app.start_timeout_s);
   fields.add("test", app.test);
-  fields.add("image", app.image);
+  fields.add("image", literal_template(app.image));
   fields.add("env", map_of(app.env));
-  fields.add("openapi", app.openapi);
-  fields.add("base_path", app.base_path);
+  fields.add("openapi", literal_template(app.openapi));
+  fields.add("base_path", literal_template(app.base_path));
   fields.add("reset", app.reset);
   std::vector<Part> parts;
   for (auto& [key, value] : fields.map) {

@@ -10,6 +10,7 @@
 #include "rook/value/json.h"
 #include "sections/naming.h"
 #include "yaml/scalar.h"
+#include "yaml/syntax_error.h"
 
 namespace rook::model::write {
 namespace {
@@ -35,6 +36,7 @@ bool has_invisible(const std::string& text) {
 bool can_be_plain(const std::string& text, bool in_brackets) {
   if (yaml::kind_of_plain(text) != yaml::Node::Kind::text || has_invisible(text)) return false;
   if (std::ranges::count(old_words, lower_ascii(text)) > 0) return false;
+  if (yaml::find_pasted_mark(text, 0)) return false;
   const auto first = static_cast<unsigned char>(text.front());
   if (std::isalpha(first) == 0 &&
       std::string_view("/._($").find(text.front()) == std::string::npos) {

@@ -1,26 +1,27 @@
 #include "rook/model/document.h"
 
-#include <fmt/format.h>
+#include <yaml-cpp/emitterstyle.h>
 #include <yaml-cpp/eventhandler.h>
-#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
-#include <sstream>
 
 #include "rook/support/text.h"
 #include "rook/value/json.h"
+#include "yaml/feed.h"
 #include "yaml/locate.h"
 #include "yaml/mark.h"
 #include "yaml/scalar.h"
+#include "yaml/surrogates.h"
 #include "yaml/syntax_error.h"
 
 namespace rook::model {
 namespace {
 
 // A few hundred bytes of aliases can stand for billions of values.
-constexpr std::size_t max_values = 20'000'000;
+constexpr std::size_t max_values = 4'000'000;
+constexpr std::size_t max_doubts = 10;
 constexpr std::string_view plain_tag = "?";
 constexpr std::string_view quoted_tag = "!";
 constexpr std::string_view text_tag = "tag:yaml.org,2002:str";
@@ -33,9 +34,13 @@ constexpr std::string_view text_tag = "tag:yaml.org,2002:str";
 // and needs no positions once it is read.
 class ValueBuilder : public YAML::EventHandler {
  public:
-  explicit ValueBuilder(const SourceFile& file) : file_(file) {}
+  explicit ValueBuilder(const SourceFile& file)
+      : file_(file), feed_(yaml::join_surrogate_pairs(file.text)) {}
 
-  const Value& root() const { return root_; }
+  Document build() {
+    if (const auto error = feed_.parse(*this, yaml::Feed::Documents::first)) fail(file_, *error);
+    return std::move(document_);
+  }
 
   void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
   void OnDocumentEnd() override {}
@@ -51,23 +56,28 @@ class ValueBuilder : public YAML::EventHandler {
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
-    if (tag != plain_tag) check_quotes(yaml::offset_of(mark));
+    if (tag == plain_tag) {
+      check_plain(text, yaml::offset_of(mark));
+    } else {
+      check_quotes(yaml::offset_of(mark));
+    }
     yaml::Node node{.kind = yaml::Node::Kind::text, .text = to_valid_utf8(text)};
     if (tag != quoted_tag && tag != text_tag) node.kind = yaml::kind_of_plain(text);
     finish({.value = yaml::scalar_value(node).value_or(node.text),
             .spelling = node.text,
-            .merges = tag == plain_tag && text == "<<"},
+            .merges = tag == plain_tag && text == "<<",
+            .size = 1 + text.size() / yaml::text_bytes_per_value},
            anchor, yaml::offset_of(mark));
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
-    open_.push_back({.anchor = anchor, .offset = yaml::offset_of(mark)});
+    open({.anchor = anchor, .offset = yaml::offset_of(mark)});
   }
 
   void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value /*style*/) override {
-    open_.push_back({.is_map = true, .anchor = anchor, .offset = yaml::offset_of(mark)});
+    open({.is_map = true, .anchor = anchor, .offset = yaml::offset_of(mark)});
   }
 
   void OnSequenceEnd() override { close(); }
@@ -91,7 +101,24 @@ class ValueBuilder : public YAML::EventHandler {
     std::optional<Item> key;  // Waiting for its value.
     Value::List items;        // Of a map: the maps that it merges.
     Value::Map entries;
+    std::map<std::string, std::size_t> key_offsets;
   };
+
+  bool takes_doubts() const { return document_.doubts.size() < max_doubts; }
+
+  void check_plain(const std::string& text, std::size_t mark) {
+    if (const auto pasted = takes_doubts() ? yaml::find_pasted_mark(text, mark) : std::nullopt) {
+      document_.doubts.push_back(
+          {file_.position_at(pasted->offset), pasted->message, pasted->hint});
+    }
+  }
+
+  void check_key(Collection& map, const Item& key, std::size_t offset) {
+    if (!key.spelling || key.merges || !takes_doubts()) return;
+    const auto [first, is_new] = map.key_offsets.try_emplace(*key.spelling, offset);
+    if (!is_new)
+      document_.doubts.push_back(repeated_key(file_, first->first, first->second, offset));
+  }
 
   void check_quotes(std::size_t mark) const {
     const std::string_view source = file_.text;
@@ -116,6 +143,12 @@ class ValueBuilder : public YAML::EventHandler {
     return entries;
   }
 
+  void open(Collection collection) {
+    if (open_.size() == max_json_depth)
+      fail(file_, yaml::too_deep(collection.offset, max_json_depth));
+    open_.push_back(std::move(collection));
+  }
+
   void close() {
     auto closed = std::move(open_.back());
     open_.pop_back();
@@ -130,8 +163,9 @@ class ValueBuilder : public YAML::EventHandler {
   }
 
   void place(const Item& item, std::size_t offset) {
+    feed_.note_progress();
     if (open_.empty()) {
-      root_ = item.value;
+      document_.root = item.value;
       return;
     }
     auto& parent = open_.back();
@@ -139,6 +173,7 @@ class ValueBuilder : public YAML::EventHandler {
     if (!parent.is_map) {
       parent.items.push_back(item.value);
     } else if (!parent.key) {
+      check_key(parent, item, offset);
       parent.key = item;
     } else {
       add_entry(parent, *parent.key, item.value);
@@ -160,32 +195,16 @@ class ValueBuilder : public YAML::EventHandler {
   void charge(Item& parent, const Item& child, std::size_t offset) const {
     parent.size += child.size;
     parent.depth = std::max(parent.depth, child.depth + 1);
-    if (parent.depth > max_json_depth) {
-      fail(file_, {offset, "this is nested too deeply",
-                   fmt::format("the limit is {} levels", max_json_depth)});
-    }
-    if (parent.size > max_values) {
-      fail(file_, {offset, "the document is too large once its aliases are expanded",
-                   fmt::format("it may hold {} values", with_thousands(max_values))});
-    }
+    if (parent.depth > max_json_depth) fail(file_, yaml::too_deep(offset, max_json_depth));
+    if (parent.size > max_values) fail(file_, yaml::too_large(offset, max_values));
   }
 
   const SourceFile& file_;
+  yaml::Feed feed_;
   std::vector<Collection> open_;
   std::map<YAML::anchor_t, Item> anchors_;
-  Value root_;
+  Document document_;
 };
-
-Value read_yaml(const SourceFile& file) {
-  ValueBuilder builder(file);
-  try {
-    std::istringstream stream(file.text);
-    YAML::Parser(stream).HandleNextDocument(builder);
-  } catch (const YAML::Exception& error) {
-    fail(file, yaml::explain_syntax_error(file.text, yaml::offset_of(error.mark), error.msg));
-  }
-  return builder.root();
-}
 
 // YAML's flow style also starts with a brace, but seldom goes on with a double quote.
 bool is_meant_as_json(std::string_view text) {
@@ -198,10 +217,11 @@ bool is_meant_as_json(std::string_view text) {
 
 }  // namespace
 
-Value read_document(const SourceFile& file) {
-  if (auto json = try_parse_json(file.text)) return *json;
+Document read_document(const SourceFile& file) {
+  if (auto json = try_parse_json(file.text)) return {*json, find_repeated_keys(file)};
   const bool named_yaml = file.name.ends_with(".yaml") || file.name.ends_with(".yml");
-  return is_meant_as_json(file.text) && !named_yaml ? parse_json(file) : read_yaml(file);
+  if (is_meant_as_json(file.text) && !named_yaml) return {parse_json(file), {}};
+  return ValueBuilder(file).build();
 }
 
 }  // namespace rook::model

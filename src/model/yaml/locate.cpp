@@ -67,30 +67,28 @@ std::optional<std::size_t> find_closing_quote(std::string_view source, std::size
   return std::nullopt;
 }
 
-// Folding and indentation change only white space, so the nth visible character of the text is
-// the nth one that was written.
-std::size_t locate(std::string_view source, const Node& scalar, std::size_t index) {
-  if (scalar.offset >= source.size() || scalar.text.empty()) return scalar.offset;
-  const char opening = scalar.plain ? '\0' : source[scalar.offset];
-  auto offset = scalar.offset;
-  if (opening == '"' || opening == '\'') ++offset;
-  if (opening == '|' || opening == '>') offset = source.find('\n', offset);
-
-  const std::string_view text = scalar.text;
-  auto to_pass = count_visible(text.substr(0, index));
-  const bool at_end = text.find_first_not_of(blanks, index) == std::string_view::npos;
-  while (offset < source.size()) {
-    const auto spelling = spelling_at(source.substr(offset), opening);
-    if (to_pass == 0 && (at_end || !spelling.blank)) return offset;
-    if (!spelling.blank) --to_pass;
-    offset += spelling.length;
-  }
-  return source.size();
+Locator::Locator(std::string_view source, const Node& scalar)
+    : source_(source), text_(scalar.text), offset_(scalar.offset) {
+  if (offset_ >= source.size() || text_.empty() || scalar.plain) return;
+  opening_ = source[offset_];
+  if (opening_ == '"' || opening_ == '\'') ++offset_;
+  if (opening_ == '|' || opening_ == '>') offset_ = source.find('\n', offset_);
 }
 
-bool starts_with_curly_quote(std::string_view text) {
-  return text.starts_with("“") || text.starts_with("”") || text.starts_with("„") ||
-         text.starts_with("‘") || text.starts_with("’");
+// Folding and indentation change only white space, so the nth visible character of the text is
+// the nth one that was written.
+std::size_t Locator::offset_of(std::size_t index) {
+  index = std::clamp(index, index_, text_.size());
+  auto to_pass = count_visible(text_.substr(index_, index - index_));
+  index_ = index;
+  const bool at_end = text_.find_first_not_of(blanks, index) == std::string_view::npos;
+  while (offset_ < source_.size()) {
+    const auto spelling = spelling_at(source_.substr(offset_), opening_);
+    if (to_pass == 0 && (at_end || !spelling.blank)) return offset_;
+    if (!spelling.blank) --to_pass;
+    offset_ += spelling.length;
+  }
+  return source_.size();
 }
 
 }  // namespace rook::model::yaml

@@ -20,11 +20,20 @@ NodeStart find_start(std::string_view source, std::size_t mark);
 // The quote that closes the one at `opening`.
 std::optional<std::size_t> find_closing_quote(std::string_view source, std::size_t opening);
 
-// Where byte `index` of a scalar's text was written, whatever its quotes, escapes and folding.
-std::size_t locate(std::string_view source, const Node& scalar, std::size_t index);
+// Finds where the bytes of a scalar's text were written, whatever its quotes, escapes and folding.
+class Locator {
+ public:
+  Locator(std::string_view source, const Node& scalar);
 
-// What word processors and chat programs put in place of ' and ".
-bool starts_with_curly_quote(std::string_view text);
-inline constexpr std::string_view curly_quote_hint = "replace the curly quotes with straight ones";
+  // Goes on from the last answer, so `index` must not be lower than the one before.
+  std::size_t offset_of(std::size_t index);
+
+ private:
+  std::string_view source_;
+  std::string_view text_;
+  char opening_ = '\0';
+  std::size_t index_ = 0;
+  std::size_t offset_ = 0;
+};
 
 }  // namespace rook::model::yaml

@@ -1,17 +1,19 @@
 #include "yaml/parse.h"
 
 #include <fmt/format.h>
+#include <yaml-cpp/emitterstyle.h>
 #include <yaml-cpp/eventhandler.h>
-#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <map>
-#include <sstream>
+#include <utility>
 
 #include "rook/support/text.h"
+#include "yaml/feed.h"
 #include "yaml/locate.h"
 #include "yaml/mark.h"
 #include "yaml/scalar.h"
+#include "yaml/surrogates.h"
 #include "yaml/syntax_error.h"
 
 namespace rook::model::yaml {
@@ -19,7 +21,6 @@ namespace {
 
 // A few hundred bytes of aliases can stand for billions of nodes.
 constexpr std::size_t max_size = 500'000;
-constexpr std::size_t text_bytes_per_node = 32;
 constexpr std::size_t max_depth = 100;
 constexpr std::string_view core_tag_prefix = "tag:yaml.org,2002:";
 
@@ -38,17 +39,21 @@ std::optional<Node::Kind> kind_of_tag(std::string_view tag) {
 // can hold cycles.
 class TreeBuilder : public YAML::EventHandler {
  public:
-  explicit TreeBuilder(Mistakes& mistakes) : mistakes_(mistakes), source_(mistakes.file().text) {}
+  explicit TreeBuilder(Mistakes& mistakes)
+      : mistakes_(mistakes), source_(mistakes.file().text), feed_(join_surrogate_pairs(source_)) {}
 
-  NodePtr root() const { return root_ ? root_ : std::make_shared<const Node>(); }
+  NodePtr build() {
+    if (const auto error = feed_.parse(*this, Feed::Documents::all)) fail(*error);
+    return root_ ? root_ : std::make_shared<const Node>();
+  }
 
   void OnDocumentStart(const YAML::Mark& mark) override {
-    if (!root_) return;
-    const auto offset = offset_of(mark);
-    if (source_.substr(std::min(offset, source_.size())).starts_with("---")) {
-      fail({offset, "a second YAML document starts here", "a model is one document; remove '---'"});
+    const auto offset = std::min(offset_of(mark), source_.size());
+    const bool has_dashes = source_.substr(offset).starts_with("---") && offset > document_start_;
+    if (root_ && !has_dashes) {
+      fail(explain_syntax_error(source_, offset, "text follows the end of the document"));
     }
-    fail(explain_syntax_error(source_, offset, "text follows the end of the document"));
+    document_start_ = offset;
   }
 
   void OnDocumentEnd() override {}
@@ -83,13 +88,16 @@ class TreeBuilder : public YAML::EventHandler {
     Node node{.text = value,
               .plain = !quoted && first != '|' && first != '>',
               .offset = start.content,
-              .size = 1 + value.size() / text_bytes_per_node};
+              .size = 1 + value.size() / text_bytes_per_value};
     if (quoted && !find_closing_quote(source_, node.offset)) fail(unclosed_quote(node.offset));
 
     node.kind = node.plain ? kind_of_plain(value) : Node::Kind::text;
     if (start.tag) {
       node.kind = kind_of_tag(tag) == Node::Kind::text ? Node::Kind::text : kind_of_plain(value);
       if (kind_of_tag(tag) != node.kind) spoil(node, unknown_tag(*start.tag));
+    }
+    if (const auto pasted = node.plain ? find_pasted_mark(value, node.offset) : std::nullopt) {
+      spoil(node, *pasted);
     }
     if (find_invalid_utf8(value)) {
       spoil(node, {node.offset, "an escape here gives no valid text", "write it as \\uXXXX"});
@@ -110,11 +118,6 @@ class TreeBuilder : public YAML::EventHandler {
   void OnSequenceEnd() override { close(); }
   void OnMapEnd() override { close(); }
 
-  [[noreturn]] void fail(const SyntaxError& error) {
-    report(error);
-    mistakes_.raise();
-  }
-
  private:
   struct Slot {
     std::size_t index = 0;
@@ -130,6 +133,11 @@ class TreeBuilder : public YAML::EventHandler {
 
   void report(const SyntaxError& error) { mistakes_.add(error.offset, error.message, error.hint); }
 
+  [[noreturn]] void fail(const SyntaxError& error) {
+    report(error);
+    mistakes_.raise();
+  }
+
   void spoil(Node& node, const SyntaxError& error) {
     // What is inside a misread value would only be misread too.
     if (!inside_broken()) report(error);
@@ -139,7 +147,7 @@ class TreeBuilder : public YAML::EventHandler {
   bool inside_broken() const { return !open_.empty() && open_.back().node.is_broken(); }
 
   void open(Node::Kind kind, std::size_t mark, const std::string& tag, YAML::anchor_t anchor) {
-    if (open_.size() >= max_depth) fail(too_deep(mark));
+    if (open_.size() >= max_depth) fail(too_deep(mark, max_depth));
     const auto start = find_start(source_, mark);
     Node node{.kind = inside_broken() ? Node::Kind::broken : kind, .offset = start.content};
     if (source_.substr(node.offset).starts_with("{{")) {
@@ -162,9 +170,20 @@ class TreeBuilder : public YAML::EventHandler {
     place(finished, finished->offset);
   }
 
-  void place(const NodePtr& node, std::size_t offset) {
-    if (open_.empty()) {
+  // A `---` line before or after the model makes an empty document, which does no harm.
+  void place_root(const NodePtr& node) {
+    if (!root_ || root_->is_null()) {
       root_ = node;
+    } else if (!node->is_null()) {
+      fail({document_start_, "a second YAML document starts here",
+            "a model is one document; remove '---'"});
+    }
+  }
+
+  void place(const NodePtr& node, std::size_t offset) {
+    feed_.note_progress();
+    if (open_.empty()) {
+      place_root(node);
       return;
     }
     auto& parent = open_.back();
@@ -181,11 +200,8 @@ class TreeBuilder : public YAML::EventHandler {
   void charge(Node& parent, const Node& child, std::size_t offset) {
     parent.size += child.size;
     parent.depth = std::max(parent.depth, child.depth + 1);
-    if (parent.depth > max_depth) fail(too_deep(offset));
-    if (parent.size > max_size) {
-      fail({offset, "the model is too large once its aliases are expanded",
-            fmt::format("it may hold {} values", with_thousands(max_size))});
-    }
+    if (parent.depth > max_depth) fail(too_deep(offset, max_depth));
+    if (parent.size > max_size) fail(too_large(offset, max_size));
   }
 
   void add_entry(Collection& map, const Entry& entry) {
@@ -223,12 +239,10 @@ class TreeBuilder : public YAML::EventHandler {
       claim(map, entry, true);
   }
 
-  static SyntaxError too_deep(std::size_t offset) {
-    return {offset, "this is nested too deeply", fmt::format("the limit is {} levels", max_depth)};
-  }
-
   Mistakes& mistakes_;
   std::string_view source_;
+  Feed feed_;
+  std::size_t document_start_ = 0;
   std::vector<Collection> open_;
   std::map<YAML::anchor_t, NodePtr> anchors_;
   NodePtr root_;
@@ -237,17 +251,7 @@ class TreeBuilder : public YAML::EventHandler {
 }  // namespace
 
 NodePtr parse(Mistakes& mistakes) {
-  const auto& source = mistakes.file().text;
-  TreeBuilder builder(mistakes);
-  try {
-    std::istringstream stream(source);
-    YAML::Parser parser(stream);
-    // The builder refuses a second document, so this never loops on junk as LoadAll can.
-    if (parser.HandleNextDocument(builder)) parser.HandleNextDocument(builder);
-  } catch (const YAML::Exception& error) {
-    builder.fail(explain_syntax_error(source, offset_of(error.mark), error.msg));
-  }
-  return builder.root();
+  return TreeBuilder(mistakes).build();
 }
 
 }  // namespace rook::model::yaml

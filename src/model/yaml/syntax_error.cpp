@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <vector>
 
+#include "rook/support/text.h"
 #include "yaml/locate.h"
 
 namespace rook::model::yaml {
@@ -13,6 +15,18 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 constexpr std::string_view quote_hint = "put the whole value in quotes";
+
+constexpr std::string_view no_break_space = "\u00a0";
+constexpr auto curly_quotes = std::to_array<std::string_view>({"“", "”", "„", "‘", "’"});
+
+// Text such as `“Paid” is final` only begins with a quotation, and is left alone.
+bool is_in_curly_quotes(std::string_view text) {
+  const auto opens = [&](std::string_view quote) { return text.starts_with(quote); };
+  if (std::ranges::none_of(curly_quotes, opens)) return false;
+  const auto closes = [&](std::string_view quote) { return text.ends_with(quote); };
+  const auto recurs = [&](std::string_view quote) { return text.find(quote, 1) != npos; };
+  return std::ranges::any_of(curly_quotes, closes) || std::ranges::none_of(curly_quotes, recurs);
+}
 
 // Follows just enough of YAML to tell keys, values, quotes and brackets apart, and stops at the
 // first usual mistake. It is run only on text that the real parser has refused.
@@ -66,6 +80,10 @@ class MistakeFinder {
       after_key_ = false;
       if (char_at(spaces_end) == '\t' && !is_among(past(" \t", at_), "\n#")) {
         fail(spaces_end, "a tab cannot indent YAML", "indent with spaces");
+      } else if (source_.substr(at_).starts_with("```")) {
+        fail(at_, "this is the fence of a Markdown code block", "remove it");
+      } else if (source_.substr(at_).starts_with("<<<<<<<")) {
+        fail(at_, "a merge left a conflict here", "keep one side, and remove the marks");
       }
     }
     at_ = spaces_end;
@@ -151,8 +169,8 @@ class MistakeFinder {
       ++at_;
     }
     const bool cut_short = in_flow() ? is_among(at_, "?[{") : after_key_ && char_at(at_) == ':';
-    if (cut_short && starts_with_curly_quote(source_.substr(start))) {
-      fail(start, "YAML does not read curly quotes as quotes", curly_quote_hint);
+    if (auto pasted = find_pasted_mark(source_.substr(start, at_ - start), start)) {
+      found_ = std::move(pasted);
     } else if (cut_short && source_.substr(at_).starts_with("{{")) {
       found_ = unquoted_template(at_);
     } else if (cut_short && in_flow()) {
@@ -193,6 +211,32 @@ SyntaxError unknown_tag(std::size_t offset) {
   return {offset, "YAML reads a leading '!' as a tag", R"(put the whole value in quotes: "!...")"};
 }
 
+SyntaxError too_deep(std::size_t offset, std::size_t max_levels) {
+  return {offset, "this is nested too deeply", fmt::format("the limit is {} levels", max_levels)};
+}
+
+SyntaxError too_large(std::size_t offset, std::size_t max_values) {
+  return {offset, "the file is too large, counting each alias as a copy",
+          fmt::format("the limit is {} values", with_thousands(max_values))};
+}
+
+std::optional<SyntaxError> find_pasted_mark(std::string_view plain, std::size_t offset) {
+  if (is_in_curly_quotes(plain)) {
+    return SyntaxError{offset, "YAML does not read curly quotes as quotes",
+                       "replace them with straight ones, or put straight ones around them"};
+  }
+  for (auto at = plain.find(no_break_space); at != npos; at = plain.find(no_break_space, at + 1)) {
+    // Between words it is only text.
+    const auto before = plain.substr(0, at);
+    const bool is_last = at + no_break_space.size() == plain.size();
+    if (at == 0 || before == "-" || before.ends_with(':') || is_last) {
+      return SyntaxError{offset + at, "YAML does not read a no-break space as a space",
+                         "replace it with an ordinary one"};
+    }
+  }
+  return std::nullopt;
+}
+
 SyntaxError explain_syntax_error(std::string_view source, std::size_t offset,
                                  const std::string& parser_message) {
   offset = std::min(offset, source.size());
@@ -203,6 +247,10 @@ SyntaxError explain_syntax_error(std::string_view source, std::size_t offset,
   if (parser_message.starts_with("unknown escape character")) {
     return {source.rfind('\\', offset - 1), "unknown escape in double quotes",
             "double the backslash, or use single quotes"};
+  }
+  if (parser_message.starts_with("invalid unicode")) {
+    return {source.rfind('\\', offset - 1), "this escape is no character",
+            "write the character itself"};
   }
 
   MistakeFinder finder(source);

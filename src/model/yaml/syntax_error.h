@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,12 @@ struct SyntaxError {
 SyntaxError unclosed_quote(std::size_t offset);
 SyntaxError unquoted_template(std::size_t offset);
 SyntaxError unknown_tag(std::size_t offset);
+SyntaxError too_deep(std::size_t offset, std::size_t max_levels);
+SyntaxError too_large(std::size_t offset, std::size_t max_values);
+
+// Curly quotes or a no-break space from a word processor or a web page, which YAML takes for part
+// of the unquoted text at `offset`.
+std::optional<SyntaxError> find_pasted_mark(std::string_view plain, std::size_t offset);
 
 // yaml-cpp says what its parser expected, and often on a later line than the mistake. This looks
 // in the text for the usual causes.

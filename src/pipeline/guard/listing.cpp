@@ -8,6 +8,7 @@
 #include "rook/evidence/store.h"
 #include "rook/git/checkout.h"
 #include "rook/pipeline/guard.h"
+#include "rook/support/encoding.h"
 
 namespace rook::pipeline {
 namespace {
@@ -16,7 +17,7 @@ namespace fs = std::filesystem;
 using State = SavedFinding::State;
 
 bool binds(const std::optional<git::File>& manifest, const std::string& witness_hash) {
-  return manifest && manifest->content.find(witness_hash) != std::string::npos;
+  return manifest && decode_text(manifest->content).find(witness_hash) != std::string::npos;
 }
 
 // A fix's commit binds its finding. One that HEAD binds too is on every later branch, so there

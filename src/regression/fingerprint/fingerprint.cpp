@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "rook/support/encoding.h"
 #include "rook/support/hash.h"
 #include "token.h"
 
@@ -72,9 +73,7 @@ Tokens fold_brackets(Syntax syntax, const Tokens& tokens) {
 }  // namespace
 
 std::string fingerprint(std::string_view file_name, std::string_view code) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  std::string text(code.substr(code.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
-  std::erase(text, '\r');
+  const std::string text = decode_text(std::string(code));
   if (file_name.ends_with(".py"))
     return hash_tokens(fold_brackets(Syntax::python, read_python(text)));
   return hash_tokens(fold_brackets(Syntax::javascript, read_javascript(text)));

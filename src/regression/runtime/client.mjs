@@ -155,7 +155,7 @@ export class Client {
     });
     const given = callWith(scope, build);
     const headers = login ? this.headersOf(login, scope) : {};
-    const message = encodeRequest(given, headers, this.endpoint, this.app.basePath);
+    const message = encodeRequest(given, headers, this.endpoint, this.app.prefix());
     return new Exchange({ build, login, scope, request: given, message });
   }
 

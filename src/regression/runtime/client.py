@@ -146,7 +146,7 @@ class Client:
         }
         request = call_with(scope, build)
         headers = self.headers_of(login, scope) if login else {}
-        message = encode_request(request, headers, self.endpoint, self.app.base_path)
+        message = encode_request(request, headers, self.endpoint, self.app.prefix())
         return Exchange(build, login, scope, request, message)
 
     def headers_of(self, login: Login, scope: Scope) -> dict[str, Any]:

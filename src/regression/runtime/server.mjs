@@ -21,15 +21,15 @@ const LOG_LINES = 30;
 // Runs "$1", and kills its whole process group if the test goes away without cleaning up.
 const WATCHED = 'exec 3<&0 </dev/null; (read -r _ <&3; kill -KILL 0) & exec sh -c "$1" 3<&-';
 
-/** How to run the app. A command, or a value in `env`, is text or a function of `env`. */
+/** How to run the app. A command, a path or a value in `env` is text or a function of `env`. */
 export class App {
   /** @type {string | Formula} */ start = "";
   /** @type {string | Formula} */ setup = "";
   /** @type {string | Formula} */ stop = "";
   /** @type {Record<string, string | Formula>} */ env = {};
   /** @type {Formula | null} */ reset = null;
-  ready = "/";
-  basePath = "";
+  /** @type {string | Formula} */ ready = "/";
+  /** @type {string | Formula} */ basePath = "";
   startTimeoutS = 60;
   timeoutMs = 10000;
   resetByRestart = false;
@@ -38,6 +38,14 @@ export class App {
   /** @param {Partial<App>} settings */
   constructor(settings) {
     Object.assign(this, settings);
+  }
+
+  prefix() {
+    return fillIn(this.basePath).replace(/\/+$/, "");
+  }
+
+  readyPath() {
+    return this.prefix() + (fillIn(this.ready) || "/");
   }
 }
 
@@ -167,14 +175,14 @@ export class Server {
 
   /** Gives what went wrong, if anything did. */
   async launch() {
-    const { start, ready, startTimeoutS } = this.app;
+    const { start, startTimeoutS } = this.app;
     this.job = new Job(fillIn(start), this.environment, this.logFile);
     const deadline = performance.now() + startTimeoutS * 1000;
     while (!(await this.isReady())) {
       // A command that ends with 0 may have left the app running in the background.
       if (this.job.failure) return `\`${fillIn(start)}\` ended with status ${this.job.failure}`;
       if (performance.now() > deadline) {
-        return `the app did not answer ${ready} in ${startTimeoutS} s`;
+        return `the app did not get ready in ${startTimeoutS} s`;
       }
       await sleep(POLL_MS);
     }
@@ -182,7 +190,7 @@ export class Server {
   }
 
   async isReady() {
-    const target = this.app.basePath + this.app.ready;
+    const target = this.app.readyPath();
     const probe = { method: "GET", target, headers: new Map(), body: "" };
     try {
       const [reply] = await exchange(this.endpoint, [probe], this.app.timeoutMs);

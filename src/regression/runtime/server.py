@@ -32,19 +32,25 @@ WATCHED = 'exec 3<&0 </dev/null; (read -r _ <&3; kill -KILL 0) & exec sh -c "$1"
 
 @dataclasses.dataclass
 class App:
-    """How to run the app. A command, or a value in `env`, is text or a function of `env`."""
+    """How to run the app. A command, a path or a value in `env` is text or a function of `env`."""
 
     start: Any = ""
     setup: Any = ""
     stop: Any = ""
     env: dict[str, Any] = dataclasses.field(default_factory=dict)
-    ready: str = "/"
-    base_path: str = ""
+    ready: Any = "/"
+    base_path: Any = ""
     start_timeout_s: int = 60
     timeout_ms: int = 10000
     reset: Callable[..., Any] | None = None
     reset_by_restart: bool = False
     needs_restart: bool = False  # The steps kill the app, so the test must start its own.
+
+    def prefix(self) -> str:
+        return fill_in(self.base_path).rstrip("/")
+
+    def ready_path(self) -> str:
+        return self.prefix() + (fill_in(self.ready) or "/")
 
 
 def free_ports() -> list[int]:
@@ -156,12 +162,12 @@ class Server:
             if self.process.poll():
                 return f"`{fill_in(self.app.start)}` ended with status {self.process.returncode}"
             if time.monotonic() > deadline:
-                return f"the app did not answer {self.app.ready} in {self.app.start_timeout_s} s"
+                return f"the app did not get ready in {self.app.start_timeout_s} s"
             time.sleep(POLL_S)
         return ""
 
     def is_ready(self) -> bool:
-        probe = Message("GET", self.app.base_path + self.app.ready, {})
+        probe = Message("GET", self.app.ready_path(), {})
         try:
             [reply] = exchange(self.endpoint, [probe], self.app.timeout_ms / 1000)
         except Unreachable:

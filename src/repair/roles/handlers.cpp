@@ -29,7 +29,8 @@ std::optional<Citation> find_handler(const model::Request& request, std::size_t 
                                      const model::Model& model, const survey::Survey& survey) {
   const std::string& target = request.target.source();
   const std::string path = target.substr(0, target.find('?'));
-  const survey::Route* route = survey.find_route(request.method, model.app.base_path + path);
+  const survey::Route* route =
+      survey.find_route(request.method, model.app.base_path.source() + path);
   if (route == nullptr) route = survey.find_route(request.method, path);
   std::optional<Citation> citation =
       route != nullptr ? Citation{route->file, route->first_line,

@@ -213,12 +213,7 @@ pipeline::RunOutcome parse_outcome(const JsonCursor& root) {
 
 Report parse_report(const SourceFile& file) {
   const JsonCursor root(file, parse_json(file));
-  const JsonCursor version = root.get("version");
-  if (version.integer(1, INT_MAX) > report_version) {
-    version.fail(fmt::format("this report has version {}, and this rook reads version {}",
-                             to_json(version.value()), report_version),
-                 "it was written by a newer rook; upgrade to read it");
-  }
+  root.check_version("report", report_version);
   Report report{.outcome = parse_outcome(root),
                 .project = text_at(root, "project"),
                 .model = text_at(root, "model"),

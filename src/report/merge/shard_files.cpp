@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t largest_file = 256 << 20;
+constexpr std::size_t largest_file = 64 << 20;
 // Deep enough for ARTIFACT/rook/reports/shard-1.
 constexpr int deepest_folder = 4;
 

@@ -20,8 +20,12 @@ std::optional<Fields> load(const fs::path& file, const std::vector<std::string>&
   constexpr std::size_t max_bytes = 64 << 10;
   std::error_code error;
   if (!fs::exists(file, error)) return std::nullopt;
+  const auto damaged = [&](std::string_view cause) {
+    return Error(fmt::format("{} is damaged ({})", file.string(), cause),
+                 "Delete it, and run `rook login`.");
+  };
   try {
-    Fields fields = Fields::parse(read_file(file, max_bytes));
+    Fields fields(parse_json(read_source(file, max_bytes)));
     if (fields.integer("version") > file_version) {
       throw Error(fmt::format("{} is from a newer rook", file.string()),
                   "Upgrade rook, or delete the file and run `rook login`.");
@@ -30,8 +34,11 @@ std::optional<Fields> load(const fs::path& file, const std::vector<std::string>&
       fields.text(name);
     }
     return fields;
-  } catch (const Refusal&) {
-    throw Error(fmt::format("{} is damaged", file.string()), "Delete it, and run `rook login`.");
+  } catch (const SourceError& error) {
+    const Diagnostic& first = error.diagnostics().front();
+    throw damaged(fmt::format("line {}: {}", first.position.line, first.message));
+  } catch (const Refusal& refusal) {
+    throw damaged(refusal.what());
   }
 }
 

@@ -5,6 +5,7 @@
 #include <deque>
 #include <set>
 
+#include "rook/model/load.h"
 #include "wire/refusal.h"
 
 namespace rook::server {
@@ -45,8 +46,7 @@ std::vector<fs::path> plain_subfolders(const fs::path& folder) {
 }  // namespace
 
 bool has_model(const fs::path& repo) {
-  std::error_code error;
-  return fs::exists(repo / "rook/rook.yaml", error);
+  return model::find_model_in(repo).has_value();
 }
 
 Roots::Roots(const std::vector<fs::path>& folders, const fs::path& home)

@@ -21,7 +21,12 @@ Fields::Fields(Value object) : object_(std::move(object)) {
 }
 
 Fields Fields::parse(std::string_view json) {
-  return Fields(try_parse_json(json).value_or(Value()));
+  try {
+    return Fields(parse_json({"the body", std::string(json)}));
+  } catch (const SourceError& error) {
+    throw Refusal(400, "the body is not a JSON object: " +
+                           to_valid_utf8(error.diagnostics().front().message));
+  }
 }
 
 const Value* Fields::find(std::string_view name) const {

@@ -4,7 +4,7 @@
 
 #include "mechanic/storage.h"
 #include "reading/words.h"
-#include "rook/support/files.h"
+#include "rook/support/encoding.h"
 #include "rook/support/process.h"
 
 namespace rook::survey {
@@ -157,7 +157,7 @@ std::string step_to_replace_port(const Project& project, const Plan& plan,
       continue;
     if (++examined > max_files_examined) break;
     try {
-      if (!setting.occurs_in(read_file(project.survey().repo / name, max_file_bytes))) continue;
+      if (!setting.occurs_in(read_as_text(project.survey().repo / name, max_file_bytes))) continue;
     } catch (const Error&) {
       continue;  // Too large to be a setting's file.
     }
