@@ -68,6 +68,11 @@ BAD_PATCHES = {
         "the patch breaks price-stays",
         [GOOD, ("orders.py", 'order["tips"] += amount', 'order["paid"] += abs(amount)')],
     ),
+    "empties another action": (
+        4,
+        "'tip' is still accepted, but no longer does anything",
+        [GOOD, ("orders.py", 'order["tips"] += amount', "pass")],
+    ),
     "turns another feature off": (
         4,
         "'tip' was sent",

@@ -4,10 +4,8 @@
 
 #include <algorithm>
 
-#include "checks/effects.h"
 #include "readings.h"
 #include "rook/evidence/proof.h"
-#include "rook/search/recording.h"
 #include "rook/support/text.h"
 
 namespace rook::repair {
@@ -159,21 +157,14 @@ bool Baseline::cannot_evaluate(const model::Rule& rule) {
   return search_briefly(rule, {}).error.has_value();
 }
 
-bool Baseline::accepts(const std::string& action) {
-  if (accepted_actions_) return accepted_actions_->contains(action);
-  search::Settings settings = brief_search({});
-  settings.sequences = 300;
-  const auto recordings = with_app(
-      [&](engine::Target& target) { return search::record(workshop_.context, target, settings); });
-  accepted_actions_.emplace();
-  for (const search::Recording& recording : recordings) {
-    for (const search::RecordedStep& step : recording.steps) {
-      for (const model::Call& call : step.record.step.calls) {
-        if (call.ok) accepted_actions_->insert(call.action);
-      }
-    }
+ActionEffects Baseline::effects_of(const std::string& action) {
+  constexpr std::int64_t sequences = 300;
+  if (!effects_) {
+    effects_ = with_app([&](engine::Target& target) {
+      return sample_effects(workshop_.context, target, sequences);
+    });
   }
-  return accepted_actions_->contains(action);
+  return (*effects_)[action];
 }
 
 bool Baseline::crashes(const model::Sequence& steps) {

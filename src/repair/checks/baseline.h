@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include "checks/effects.h"
 #include "checks/rig.h"
 
 namespace rook::repair {
@@ -32,7 +33,7 @@ class Baseline {
   // Whether the rule of this break can be broken here too, by the same steps or by others.
   bool breaks(const evidence::Counterexample& seen);
   bool cannot_evaluate(const model::Rule& rule);
-  bool accepts(const std::string& action);
+  ActionEffects effects_of(const std::string& action);
   bool crashes(const model::Sequence& steps);
 
  private:
@@ -48,7 +49,7 @@ class Baseline {
   std::map<std::string, std::set<std::size_t>> effective_steps_;
   std::map<std::string, regression::Trial> regression_tests_;
   std::set<std::string> broken_rules_;
-  std::optional<std::set<std::string>> accepted_actions_;
+  std::optional<Effects> effects_;
 };
 
 }  // namespace rook::repair

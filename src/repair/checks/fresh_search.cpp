@@ -179,7 +179,8 @@ class FreshSearch {
                           fmt::format("the search never got to send '{}'", name),
                           "Give it more --sequences or --seconds.");
     }
-    if (!is_own && (tally.sent() < enough_to_tell || !trial_.before.accepts(name))) {
+    if (!is_own &&
+        (tally.sent() < enough_to_tell || !trial_.before.effects_of(name).is_ever_accepted)) {
       return std::nullopt;
     }
     const engine::Exchange& example = *tally.example;
@@ -237,7 +238,14 @@ Check check_fresh_search(const Trial& trial, const Budget& budget,
                         fmt::format("step {}, '{}', is still accepted, but no longer does anything",
                                     *step + 1, action));
   }
-  return FreshSearch(trial, budget).run(open_rules);
+  Check check = FreshSearch(trial, budget).run(open_rules);
+  if (check.result != Result::passed) return check;
+  if (const auto action = find_emptied_action(trial)) {
+    return search_check(
+        Result::failed,
+        fmt::format("'{}' is still accepted, but no longer does anything", *action));
+  }
+  return check;
 }
 
 }  // namespace rook::repair
