@@ -22,6 +22,8 @@ Health probe_over_http(const http::Endpoint& endpoint, const std::string& path,
       case http::Failure::none:
       case http::Failure::malformed:
       case http::Failure::too_large:
+      case http::Failure::endless:
+      case http::Failure::long_headers:
         return Health::up;
       case http::Failure::unreachable:
         return Health::dead;

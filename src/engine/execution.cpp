@@ -18,12 +18,9 @@ constexpr milliseconds longest_probe(3000);
 void stop_unless_answered(const StepRecord& record) {
   for (const Exchange& exchange : record.exchanges) {
     if (exchange.failure == http::Failure::none) continue;
-    throw Stopped{{.cause = Stop::Cause::no_reply,
-                   .message = exchange.describe(),
-                   .hint = exchange.failure == http::Failure::timed_out
-                               ? "If the app is only slow, raise `search.timeout_ms`."
-                               : ""},
-                  exchange};
+    throw Stopped{
+        {.cause = Stop::Cause::no_reply, .message = exchange.describe(), .hint = exchange.advice()},
+        exchange};
   }
 }
 
@@ -179,9 +176,25 @@ void Execution::run_step(StepRecord record, StepSource& source) {
   referee_.check_replies(moment());
   stop_unless_answered(done);
   if (referee_.all_broken()) return;
+  const std::size_t breaks_before = trace_.breaks.size();
   readings_.read_all([&](const Entity& entity) { return source.wants_reading(entity, done); });
   referee_.check_readings(moment());
-  if (done.step.kind == StepKind::parallel) keep_group_outcome();
+  if (messenger_.replaced_actor() != nullptr) {
+    set_aside_breaks(*messenger_.replaced_actor(), breaks_before);
+  } else if (done.step.kind == StepKind::parallel) {
+    keep_group_outcome();
+  }
+}
+
+// The new user owns nothing of the old one's, which would look like lost data to most rules.
+void Execution::set_aside_breaks(const Entity& replaced, std::size_t breaks_before) {
+  if (trace_.breaks.size() == breaks_before) return;
+  trace_.breaks.resize(breaks_before);
+  throw Stopped{{.cause = Stop::Cause::actor_replaced,
+                 .message = fmt::format("{} was answered 401, and signed up as someone else in "
+                                        "the middle of the steps",
+                                        replaced.name),
+                 .hint = "Let the role log in to one fixed account, or take `shared` away."}};
 }
 
 void Execution::keep_group_outcome() {

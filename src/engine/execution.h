@@ -78,6 +78,7 @@ class Execution : public Situation {
   bool was_just_deleted(const Entity& entity) const;
   void send_again(StepRecord& record);
   void keep_group_outcome();
+  void set_aside_breaks(const Entity& replaced, std::size_t breaks_before);
   void let_the_past_settle(const model::Step& step);
   bool is_serial_step() const;
 

@@ -161,6 +161,8 @@ void Execution::send_calls(StepRecord& record, std::vector<SentCall> calls) {
     replies = send_serially(outgoing);
   } else {
     replies = messenger_.send_together(outgoing, record.step.offsets_us);
+    const auto resent = std::ranges::count_if(replies, &Reply::was_resent);
+    record.was_split = resent > 0 && resent < std::ssize(replies);
   }
 
   sent_ = std::move(calls);
@@ -218,7 +220,7 @@ bool Execution::was_just_deleted(const Entity& entity) const {
 }
 
 void Execution::send_again(StepRecord& record) {
-  const Reply reply = messenger_.send_unchanged(*repeatable_);
+  const Reply reply = messenger_.send(*repeatable_);
   record.exchanges.push_back(summarise(*repeatable_, reply));
   sent_.front().outcome = reply.outcome;
   sent_.front().response = reply.to_value();

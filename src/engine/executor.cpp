@@ -67,12 +67,21 @@ Trace Executor::run_with_care(StepSource& source, const RuleSet& rules, const Ru
                               const model::Sequence* known_steps) {
   get_ready(options);
   Trace trace = run_once(source, rules, options, known_steps);
-  if (!trace.stop || trace.stop->cause != Stop::Cause::dropped_connection) return trace;
-
-  // Either the app closed an idle connection or this request made it hang up. Running the steps
-  // anew, each on a new connection, tells which, without sending any request twice.
+  const auto stopped_by = [&](Stop::Cause cause) {
+    return trace.stop && trace.stop->cause == cause;
+  };
+  if (!stopped_by(Stop::Cause::dropped_connection) && !stopped_by(Stop::Cause::actor_replaced)) {
+    return trace;
+  }
   const model::Sequence steps = known_steps != nullptr ? *known_steps : trace.sequence();
   Script script(steps);
+  if (stopped_by(Stop::Cause::actor_replaced)) {
+    // A new token has the best chance of lasting through the steps.
+    target_.forget_shared_sessions();
+    return run_once(script, rules, options, &steps);
+  }
+  // Either the app closed an idle connection or this request made it hang up. Running the steps
+  // anew, each on a new connection, tells which, without sending any request twice.
   transport_->reconnect(false);
   trace = run_once(script, rules, options, &steps);
   epoch_ = -1;

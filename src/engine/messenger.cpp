@@ -3,42 +3,30 @@
 #include <fmt/format.h>
 
 #include "rook/support/text.h"
-#include "rook/value/json.h"
 #include "wire_request.h"
 
 namespace rook::engine {
 namespace {
 
 constexpr int first_non_2xx = 300;
-constexpr int unauthorized = 401;
-constexpr int first_server_error = 500;
 constexpr std::size_t max_kept_reply_bytes = 4096;
 
-Value headers_as_value(const http::Headers& headers) {
-  Value::Map joined;
-  joined.reserve(headers.size());
-  for (const auto& [name, value] : headers) {
-    if (Value* earlier = model::lookup(joined, name)) {
-      *earlier = earlier->as_text() + ", " + to_valid_utf8(value);
-    } else {
-      joined.emplace_back(name, to_valid_utf8(value));
-    }
-  }
-  return joined;
+bool is_signed_out(const Outgoing& outgoing, int status) {
+  constexpr int unauthorized = 401;
+  return status == unauthorized && outgoing.actor != nullptr && outgoing.actor->role->shared;
+}
+
+// An expression most often fails on a reply because that is not the JSON which was expected.
+Error in_expression(const Error& error, const expr::Expression& expression,
+                    const expr::Scope& scope) {
+  const Value* response = scope.find("response");
+  const std::string cause = response != nullptr ? explain_missing_body(*response) : "";
+  return Error(fmt::format("`{}`: {}{}{}", expression.source(), error.what(),
+                           cause.empty() ? "" : "; the request ", cause),
+               error.hint());
 }
 
 }  // namespace
-
-Value Reply::to_value() const {
-  Value::Map fields;
-  fields.reserve(5);
-  fields.emplace_back("status", response.status);
-  fields.emplace_back("ok", outcome == Outcome::accepted);
-  fields.emplace_back("headers", headers_as_value(response.headers));
-  fields.emplace_back("text", to_valid_utf8(response.body));
-  fields.emplace_back("body", body);
-  return fields;
-}
 
 Exchange summarise(const Outgoing& outgoing, const Reply& reply) {
   Exchange exchange{.method = outgoing.wire.method,
@@ -48,6 +36,10 @@ Exchange summarise(const Outgoing& outgoing, const Reply& reply) {
                     .failure = reply.response.failure};
   if (reply.outcome != Outcome::accepted) {
     exchange.reply = reply.response.body.substr(0, max_kept_reply_bytes);
+    const std::string* location = model::lookup(reply.response.headers, "location");
+    if (location != nullptr && exchange.status / 100 == 3) {
+      exchange.redirect = to_valid_utf8(*location);
+    }
   }
   return exchange;
 }
@@ -85,7 +77,7 @@ void Messenger::fill(Outgoing& outgoing) {
     fill_as(outgoing, nullptr, nullptr);
     return;
   }
-  Session& session = *sessions_.at(outgoing.actor);
+  Session& session = *seats_.at(outgoing.actor).session;
   const std::lock_guard lock(session.mutex);
   Entity& actor = world_.at(outgoing.actor->index);
   if (actor.role->shared && actor.captured != session.identity.fields) {
@@ -103,7 +95,7 @@ void Messenger::fill_as(Outgoing& outgoing, const Identity* identity, const mode
   const Envelope envelope{.endpoint = target_.instance().endpoint(),
                           .base_path = context_.base_path(),
                           .actor_headers = role != nullptr ? &role->headers : nullptr,
-                          .cookie_header = identity != nullptr ? identity->jar.header() : ""};
+                          .jar = identity != nullptr ? &identity->jar : nullptr};
   try {
     outgoing.wire = fill_in(*outgoing.request, outgoing.scope, envelope);
   } catch (const Error& error) {
@@ -111,86 +103,112 @@ void Messenger::fill_as(Outgoing& outgoing, const Identity* identity, const mode
   }
 }
 
-Reply Messenger::send_unchanged(const Outgoing& outgoing) {
-  ++context_.requests;
-  return receive_as_actor(outgoing, transport_.send(outgoing.wire, context_.timeout()));
-}
-
 Reply Messenger::send(Outgoing& outgoing) {
-  return resend_if_signed_out(outgoing, send_unchanged(outgoing));
+  Reply reply = transmit(outgoing);
+  if (!is_signed_out(outgoing, reply.response.status)) return reply;
+  sign_in_again(outgoing);
+  return transmit(outgoing);
 }
 
 std::vector<Reply> Messenger::send_together(std::span<Outgoing> members,
                                             std::span<const int> offsets_us) {
+  std::vector<Outgoing*> all;
+  for (Outgoing& member : members) {
+    all.push_back(&member);
+  }
+  std::vector<Reply> replies = transmit_together(all, offsets_us);
+
+  // Those that were turned away go together again, or an expired token would hide a race.
+  std::vector<Outgoing*> again;
+  std::vector<int> offsets_again;
+  for (std::size_t index = 0; index < members.size(); ++index) {
+    if (!is_signed_out(members[index], replies[index].response.status)) continue;
+    sign_in_again(members[index]);
+    again.push_back(&members[index]);
+    if (index < offsets_us.size()) offsets_again.push_back(offsets_us[index]);
+  }
+  if (again.empty()) return replies;
+  std::vector<Reply> second_replies = transmit_together(again, offsets_again);
+  for (std::size_t index = 0; index < again.size(); ++index) {
+    Reply& reply = replies[static_cast<std::size_t>(again[index] - members.data())];
+    reply = std::move(second_replies[index]);
+    reply.was_resent = !is_signed_out(*again[index], reply.response.status);
+  }
+  return replies;
+}
+
+Reply Messenger::transmit(Outgoing& outgoing) {
+  ++context_.requests;
+  return receive_as_actor(outgoing, transport_.send(outgoing.wire, context_.timeout()));
+}
+
+std::vector<Reply> Messenger::transmit_together(std::span<Outgoing* const> members,
+                                                std::span<const int> offsets_us) {
+  if (members.size() == 1) return {transmit(*members.front())};
   std::vector<http::Request> requests;
-  for (const Outgoing& member : members) {
-    requests.push_back(member.wire);
+  for (const Outgoing* member : members) {
+    requests.push_back(member->wire);
   }
   context_.requests += members.size();
   auto responses = transport_.send_together(requests, offsets_us, context_.timeout());
 
   std::vector<Reply> replies;
   for (std::size_t index = 0; index < members.size(); ++index) {
-    Reply reply = receive_as_actor(members[index], std::move(responses[index]));
-    replies.push_back(resend_if_signed_out(members[index], std::move(reply)));
+    replies.push_back(receive_as_actor(*members[index], std::move(responses[index])));
   }
   return replies;
 }
 
-Reply Messenger::resend_if_signed_out(Outgoing& outgoing, Reply reply) {
-  const Entity* actor = outgoing.actor;
-  if (reply.response.status != unauthorized || actor == nullptr || !actor->role->shared) {
-    return reply;
-  }
-  log_in(*context_.model().find_actor(actor->name), *sessions_.at(actor), outgoing.logins);
-  fill(outgoing);
-  return send_unchanged(outgoing);
-}
-
-Reply Messenger::receive_as_actor(const Outgoing& outgoing, http::Response response) {
-  if (outgoing.actor != nullptr) {
-    Session& session = *sessions_.at(outgoing.actor);
-    const std::lock_guard lock(session.mutex);
-    keep_cookies(session.identity, response.headers);
-  } else if (model::lookup(response.headers, "set-cookie") != nullptr) {
-    // Nobody keeps it, but it is a secret all the same.
-    Identity nobody;
-    keep_cookies(nobody, response.headers);
-  }
+Reply Messenger::receive_as_actor(Outgoing& outgoing, http::Response response) {
+  if (outgoing.actor != nullptr && !is_signed_out(outgoing, response.status)) note_let_in(outgoing);
+  if (model::lookup(response.headers, "set-cookie") != nullptr) keep_cookies(outgoing, response);
   return receive(outgoing, std::move(response), first_non_2xx);
 }
 
 Reply Messenger::receive(const Outgoing& outgoing, http::Response response,
                          int first_refusal) const {
-  Reply reply{.response = std::move(response)};
-  if (!reply.answered()) return reply;
+  Reply reply = read_reply(std::move(response), first_refusal);
+  if (!reply.answered() || !outgoing.request->ok) return reply;
 
-  const int status = reply.response.status;
-  const Outcome otherwise = status >= first_server_error ? Outcome::failed : Outcome::refused;
-  reply.outcome = status < first_refusal ? Outcome::accepted : otherwise;
-  reply.body = try_parse_json(reply.response.body).value_or(Value());
-  if (!outgoing.request->ok) return reply;
-
+  const expr::Expression& ok = *outgoing.request->ok;
   expr::Scope scope(&outgoing.scope);
   scope.bind("response", reply.to_value());
   try {
-    reply.outcome = outgoing.request->ok->test(scope) ? Outcome::accepted : otherwise;
+    const Outcome otherwise = reply.outcome == Outcome::failed ? Outcome::failed : Outcome::refused;
+    reply.outcome = ok.test(scope) ? Outcome::accepted : otherwise;
   } catch (const Error& error) {
-    // An error page need not have the shape that `ok` expects of the app's own replies.
-    if (status < first_server_error && status != unauthorized) {
-      throw model_error(error, *outgoing.request);
+    if (!reply.is_error_page()) {
+      throw model_error(in_expression(error, ok, scope), *outgoing.request);
     }
   }
   return reply;
 }
 
+void Messenger::keep_cookies(Outgoing& outgoing, const http::Response& response) {
+  if (outgoing.actor != nullptr) {
+    Session& session = *seats_.at(outgoing.actor).session;
+    const std::lock_guard lock(session.mutex);
+    // A late reply to an expired session must not delete the cookies of the next one.
+    if (session.identity.logins == outgoing.logins) {
+      keep_cookies(session.identity, response.headers);
+      outgoing.scope.bind("cookies", session.identity.cookies);
+      return;
+    }
+  }
+  // Nobody keeps it, but it is a secret all the same.
+  Identity nobody;
+  keep_cookies(nobody, response.headers);
+}
+
 void Messenger::keep_cookies(Identity& identity, const http::Headers& headers) {
   if (!identity.jar.update(headers)) return;
+  for (const http::Cookie& cookie : identity.jar.cookies()) {
+    const Value* known = identity.cookies.find(cookie.name);
+    if (known == nullptr || known->as_text() != cookie.value) context_.add_secret(cookie.value);
+  }
   Value::Map cookies;
-  for (const auto& [name, value] : identity.jar.cookies()) {
-    const Value* known = identity.cookies.find(name);
-    if (known == nullptr || known->as_text() != value) context_.add_secret(value);
-    cookies.emplace_back(name, value);
+  for (const auto& [name, value] : identity.jar.by_name()) {
+    cookies.emplace_back(name, to_valid_utf8(value));
   }
   identity.cookies = std::move(cookies);
 }
@@ -200,8 +218,7 @@ Value Messenger::evaluate(const expr::Expression& expression, const expr::Scope&
   try {
     return expression.evaluate(scope);
   } catch (const Error& error) {
-    const Error located(fmt::format("`{}`: {}", expression.source(), error.what()), error.hint());
-    throw model_error(located, request);
+    throw model_error(in_expression(error, expression, scope), request);
   }
 }
 

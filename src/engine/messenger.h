@@ -2,10 +2,12 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "reply.h"
 #include "rook/engine/context.h"
 #include "rook/engine/target.h"
 #include "rook/engine/trace.h"
@@ -30,16 +32,6 @@ struct Outgoing {
   int logins = 0;     // Of the actor, when it was filled in.
 };
 
-struct Reply {
-  http::Response response;
-  Outcome outcome = Outcome::failed;
-  Value body;
-
-  bool answered() const { return response.failure == http::Failure::none; }
-  // `response`, as expressions see it.
-  Value to_value() const;
-};
-
 Exchange summarise(const Outgoing& outgoing, const Reply& reply);
 
 // Sends the requests of one sequence as its actors, whom it sets up and keeps signed in.
@@ -54,9 +46,11 @@ class Messenger {
   const Entity& actor(const model::ActorId& id);
 
   Outgoing prepare(const model::Request& request, const Entity* actor, expr::Scope scope);
+  // What a shared actor is answered 401 is filled in and sent once more, after a new set-up.
   Reply send(Outgoing& outgoing);
-  Reply send_unchanged(const Outgoing& outgoing);
   std::vector<Reply> send_together(std::span<Outgoing> members, std::span<const int> offsets_us);
+  // A shared actor whose new set-up, in the middle of this sequence, signed up another user.
+  const Entity* replaced_actor() const { return replaced_actor_; }
 
   // These two end the sequence with an error in the model if the expression cannot be evaluated.
   Value evaluate(const expr::Expression& expression, const expr::Scope& scope,
@@ -66,11 +60,22 @@ class Messenger {
   Stopped model_error(const Error& error, const model::Request& request) const;
 
  private:
+  // An actor's part in this sequence.
+  struct Seat {
+    std::shared_ptr<Session> session;
+    std::optional<int> logins;  // At its latest request that the app let in.
+  };
+
   void fill(Outgoing& outgoing);
   void fill_as(Outgoing& outgoing, const Identity* identity, const model::Role* role);
   Reply receive(const Outgoing& outgoing, http::Response response, int first_refusal) const;
-  Reply receive_as_actor(const Outgoing& outgoing, http::Response response);
-  Reply resend_if_signed_out(Outgoing& outgoing, Reply reply);
+  Reply receive_as_actor(Outgoing& outgoing, http::Response response);
+  Reply transmit(Outgoing& outgoing);
+  std::vector<Reply> transmit_together(std::span<Outgoing* const> members,
+                                       std::span<const int> offsets_us);
+  void sign_in_again(Outgoing& outgoing);
+  void note_let_in(const Outgoing& outgoing);
+  void keep_cookies(Outgoing& outgoing, const http::Response& response);
   void keep_cookies(Identity& identity, const http::Headers& headers);
   void log_in(const model::ActorId& id, Session& session, int failed_logins);
   Identity set_up(const model::ActorId& id);
@@ -84,7 +89,8 @@ class Messenger {
   World& world_;
   expr::Scope scope_;
   std::string sequence_token_;
-  std::map<const Entity*, std::shared_ptr<Session>> sessions_;
+  std::map<const Entity*, Seat> seats_;
+  const Entity* replaced_actor_ = nullptr;
 };
 
 }  // namespace rook::engine

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "messenger.h"
 
@@ -24,6 +25,15 @@ bool encodes_credential(const expr::Template& header) {
   return header.source().find("base64") != std::string::npos;
 }
 
+// A set-up that sends a fresh token makes another user each time.
+bool signs_up(const model::Role& role) {
+  return std::ranges::any_of(role.setup, [](const model::SetupRequest& step) {
+    return std::ranges::any_of(step.request.references(), [](const expr::Reference& reference) {
+      return reference.path[0] == "unique";
+    });
+  });
+}
+
 Value describe_actor(const model::ActorId& id, const Value& fields) {
   Entity actor{.name = id.name(), .owner = id.name(), .role = id.role, .captured = fields};
   actor.refresh();
@@ -39,8 +49,21 @@ const Entity& Messenger::actor(const model::ActorId& id) {
   log_in(id, *session, 0);
   const std::lock_guard lock(session->mutex);
   const Entity& actor = world_.add_actor(id, session->identity.fields);
-  sessions_.emplace(&actor, session);
+  seats_.emplace(&actor, Seat{.session = session});
   return actor;
+}
+
+void Messenger::sign_in_again(Outgoing& outgoing) {
+  const model::ActorId id = *context_.model().find_actor(outgoing.actor->name);
+  log_in(id, *seats_.at(outgoing.actor).session, outgoing.logins);
+  fill(outgoing);
+}
+
+void Messenger::note_let_in(const Outgoing& outgoing) {
+  const auto earlier = std::exchange(seats_.at(outgoing.actor).logins, outgoing.logins);
+  if (earlier && *earlier != outgoing.logins && signs_up(*outgoing.actor->role)) {
+    replaced_actor_ = outgoing.actor;
+  }
 }
 
 void Messenger::log_in(const model::ActorId& id, Session& session, int failed_logins) {
@@ -72,8 +95,9 @@ Identity Messenger::set_up(const model::ActorId& id) {
       throw Stopped{{.cause = Stop::Cause::set_up_failed,
                      .message = fmt::format("the set-up of role '{}' failed: {}", id.role->name,
                                             exchange.describe()),
-                     .hint = fmt::format("Check the request at {}:{}, and the values that it uses.",
-                                         context_.model().source.name, request.position.line)},
+                     .hint = exchange.advice(
+                         fmt::format("Check the request at {}:{}, and the values that it uses.",
+                                     context_.model().source.name, request.position.line))},
                     exchange};
     }
     outgoing.scope.bind("response", reply.to_value());

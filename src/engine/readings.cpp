@@ -81,13 +81,21 @@ std::optional<Value> Readings::run(const model::Reader& reader, const model::Rea
   if (reply.outcome != Outcome::accepted) {
     if (entity != nullptr && says_gone(reply.response.status)) return std::nullopt;
     const Exchange exchange = summarise(outgoing, reply);
-    throw reading_failed(reader, exchange.describe(),
-                         "Check the reader's request, and that its `actor` may always read it.",
-                         exchange);
+    throw reading_failed(
+        reader, exchange.describe(),
+        exchange.advice("Check the reader's request, and that its `actor` may always read it."),
+        exchange);
   }
   if (!part.select && !part.fields) {
-    if (entity != nullptr && reply.response.body.empty()) return Value::Map{};
-    return reply.body;
+    if (!reply.body.is_null()) return reply.body;
+    if (reply.response.body.empty()) return entity != nullptr ? Value(Value::Map{}) : Value();
+    // Taken for null, such a reply would agree with every other of its kind.
+    const std::string cause = explain_missing_body(reply.to_value());
+    if (cause.empty()) return reply.body;
+    throw reading_failed(reader,
+                         fmt::format("{} {} {}", outgoing.wire.method, outgoing.wire.target, cause),
+                         "Check the reader's path and its Accept header. To read text, use "
+                         "`fields` with `response.text`.");
   }
   outgoing.scope.bind("response", reply.to_value());
   if (!part.select) return messenger_.evaluate(*part.fields, outgoing.scope, part.request);

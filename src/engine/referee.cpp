@@ -28,6 +28,17 @@ Value observe(const model::Rule& rule, const expr::Scope& scope) {
   return observed;
 }
 
+void add_missing_body(const model::Rule& rule, const SentCall& call, RuleError& error) {
+  const bool uses_body = std::ranges::any_of(rule.references(), [](const auto& reference) {
+    const auto& path = reference.path;
+    return path.size() > 1 && path[0] == "response" && path[1] == "body";
+  });
+  const std::string cause = uses_body ? explain_missing_body(call.response) : "";
+  if (cause.empty()) return;
+  const model::Request& request = call.action->request;
+  error.message += fmt::format("; {} {} {}", request.method, request.target.source(), cause);
+}
+
 }  // namespace
 
 void Referee::add_to_history(const StepRecord& record, const std::vector<SentCall>& calls) {
@@ -132,9 +143,10 @@ void Referee::judge_step_rule(const model::Rule& rule, const Moment& moment, Jud
   if (step.is_fault()) return;
   if (step.kind == model::Step::Kind::parallel && !rules_.fits_groups(rule)) return;
   for (const SentCall& call : moment.calls) {
-    if (rule.covers(call.action->name)) {
-      judge_in(rule, step_scope(rule, call, moment.before), judgement);
-    }
+    if (!rule.covers(call.action->name)) continue;
+    const bool had_error = judgement.error.has_value();
+    judge_in(rule, step_scope(rule, call, moment.before), judgement);
+    if (judgement.error && !had_error) add_missing_body(rule, call, *judgement.error);
   }
 }
 

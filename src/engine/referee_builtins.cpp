@@ -81,7 +81,8 @@ void Referee::check_replies(const Moment& moment) {
   const auto failed = std::ranges::find_if(exchanges, is_server_error);
   for (const model::Rule* rule : unbroken(Builtin::no_server_error)) {
     if (exchanges.empty() || !builtin_applies(*rule, moment, failed != exchanges.end())) continue;
-    Judgement judgement{.checks = 1};
+    const bool is_unknown = failed == exchanges.end() && moment.record.any(Outcome::failed);
+    Judgement judgement{.checks = is_unknown ? 0U : 1U};
     if (failed != exchanges.end()) judgement.broken = server_error(*failed);
     record(*rule, std::move(judgement));
   }

@@ -10,7 +10,22 @@ std::string Exchange::describe() const {
   if (failure != http::Failure::none) {
     return fmt::format("{} {} {}", method, target, http::describe(failure));
   }
-  return fmt::format("{} {} was answered {}", method, target, status);
+  return fmt::format("{} {} was answered {}{}{}", method, target, status,
+                     redirect.empty() ? "" : ", a redirect to ", redirect);
+}
+
+std::string Exchange::advice(std::string otherwise) const {
+  constexpr int too_many_requests = 429;
+  if (failure == http::Failure::timed_out) {
+    return "If the app is only slow, raise `search.timeout_ms`.";
+  }
+  if (status == too_many_requests) {
+    return "rook sends many requests: turn the app's rate limit off, for example in `app.env`.";
+  }
+  if (!redirect.empty()) {
+    return "rook follows no redirect. Ask for the final path, or accept the redirect with `ok`.";
+  }
+  return otherwise;
 }
 
 bool StepRecord::any(Outcome outcome) const {

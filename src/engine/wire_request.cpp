@@ -26,9 +26,14 @@ void add_default_header(http::Headers& headers, const char* name, const std::str
   if (find_header(headers, name) == headers.end()) headers.emplace_back(name, value);
 }
 
-void set_headers(http::Headers& headers, const model::Named<expr::Template>& templates,
+void set_headers(http::Headers& headers, const model::TemplateNamed<expr::Template>& templates,
                  const expr::Scope& scope) {
-  for (const auto& [name, value_template] : templates) {
+  for (const auto& [name_template, value_template] : templates) {
+    const std::string name = name_template.render(scope);
+    if (!model::is_header_name(name)) {
+      throw Error(fmt::format("'{}' is not a valid header name", name),
+                  "use letters, digits and dashes");
+    }
     const Value value = value_template.evaluate(scope);
     if (const auto earlier = find_header(headers, name.c_str()); earlier != headers.end()) {
       headers.erase(earlier);
@@ -79,13 +84,13 @@ std::vector<std::string> values_for_key(const Value& value) {
   return texts;
 }
 
-std::string encode_pairs(const model::Named<model::ValueTemplate>& pairs,
+std::string encode_pairs(const model::TemplateNamed<model::ValueTemplate>& pairs,
                          const expr::Scope& scope) {
   std::string encoded;
   for (const auto& [name, value] : pairs) {
     for (const auto& text : values_for_key(value.evaluate(scope))) {
       if (!encoded.empty()) encoded += '&';
-      encoded += http::percent_encode(name) + '=' + http::percent_encode(text);
+      encoded += http::percent_encode(name.render(scope)) + '=' + http::percent_encode(text);
     }
   }
   return encoded;
@@ -122,7 +127,7 @@ void fill_in_multipart(const model::Request& request, const expr::Scope& scope,
   for (const auto& [name, field] : request.multipart) {
     for (const auto& content : values_for_key(field.content.evaluate(scope))) {
       wire.body += fmt::format("--{}\r\n{}\r\n\r\n{}\r\n", boundary,
-                               part_headers(name, field, scope), content);
+                               part_headers(name.render(scope), field, scope), content);
     }
   }
   wire.body += fmt::format("--{}--\r\n", boundary);
@@ -160,11 +165,11 @@ http::Request fill_in(const model::Request& request, const expr::Scope& scope,
   if (const std::string query = encode_pairs(request.query, scope); !query.empty()) {
     wire.target += (wire.target.find('?') == std::string::npos ? '?' : '&') + query;
   }
+  if (envelope.jar != nullptr && !envelope.jar->cookies().empty()) {
+    wire.headers.emplace_back("Cookie", envelope.jar->header(wire.target));
+  }
   if (envelope.actor_headers != nullptr) set_headers(wire.headers, *envelope.actor_headers, scope);
   set_headers(wire.headers, request.headers, scope);
-  if (!envelope.cookie_header.empty()) {
-    add_default_header(wire.headers, "Cookie", envelope.cookie_header);
-  }
   fill_in_body(request, scope, wire);
   return wire;
 }

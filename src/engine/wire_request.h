@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "rook/http/cookie_jar.h"
 #include "rook/http/message.h"
 #include "rook/http/url.h"
 #include "rook/model/request.h"
@@ -12,8 +13,8 @@ namespace rook::engine {
 struct Envelope {
   const http::Endpoint& endpoint;
   const std::string& base_path;
-  const model::Named<expr::Template>* actor_headers = nullptr;
-  std::string cookie_header;
+  const model::TemplateNamed<expr::Template>* actor_headers = nullptr;
+  const http::CookieJar* jar = nullptr;
 };
 
 // Fills in the request's templates. Throws Error.

@@ -34,6 +34,8 @@ class Findings {
     if (!shown) shown = describe_steps(trace, SIZE_MAX, secrets_);
     if (!doubt) doubt = find_doubt(trace);
     was_checked = was_checked || trace.checks.contains(&stored_.rule);
+    was_always_split =
+        was_always_split && std::ranges::any_of(trace.steps, &engine::StepRecord::was_split);
     note_refusals(trace);
   }
 
@@ -42,6 +44,7 @@ class Findings {
   std::optional<std::size_t> refused_step;
   bool needs_search = false;
   bool was_checked = false;
+  bool was_always_split = true;
 
  private:
   std::optional<Error> find_doubt(const engine::Trace& trace) const {
@@ -212,6 +215,11 @@ Replay replay(engine::Context& context, engine::Target& target, const Counterexa
   replay.seen = findings.shown.value_or(Counterexample{});
   replay.refused_step = findings.refused_step;
   replay.reason = findings.doubt;
+  if (!replay.reason && findings.was_always_split) {
+    replay.reason =
+        Error("in every replay a token expired within a group, whose requests then did not meet",
+              "Give the app's tokens a longer life.");
+  }
   // A fix may well make `when` false, but a rule without one has to have been put to the test.
   const bool needs_search = findings.needs_search || (!findings.was_checked && !stored.rule.when);
   if (!replay.reason && needs_search && settings.searches_around) {

@@ -20,6 +20,10 @@ std::string_view describe(Failure failure) {
       return "got a reply that is not valid HTTP";
     case Failure::too_large:
       return "got a reply of more than 16 MB";
+    case Failure::endless:
+      return "got a reply that does not end";
+    case Failure::long_headers:
+      return "got a reply with more than 80 KB of headers";
   }
   return {};
 }

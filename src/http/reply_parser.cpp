@@ -10,8 +10,8 @@ namespace rook::http {
 namespace {
 
 constexpr std::size_t max_body_bytes = 16 << 20;
-// Leaves room for chunk sizes, but ends an endless stream of interim replies.
-constexpr std::size_t max_received_bytes = 4 * max_body_bytes;
+// A reply that is only large has ended long before this.
+constexpr std::size_t endless_bytes = 256 << 20;
 constexpr std::size_t usual_header_count = 8;
 
 // What http-parser's callbacks return.
@@ -24,6 +24,7 @@ struct PartialReply {
   bool answers_head = false;
   bool in_header_name = false;
   bool whole = false;
+  bool is_oversized = false;
   bool keep_alive = false;
   std::size_t received_bytes = 0;
 };
@@ -65,13 +66,12 @@ int on_headers_complete(http_parser* parser) {
   return go_on;
 }
 
+// Reads on past the limit, keeping nothing, to tell a large body from an endless one.
 int on_body(http_parser* parser, const char* bytes, std::size_t size) {
-  auto& response = reply_of(parser).response;
-  if (response.body.size() + size > max_body_bytes) {
-    response.failure = Failure::too_large;
-    return abort_parsing;
-  }
-  response.body.append(bytes, size);
+  auto& reply = reply_of(parser);
+  std::string& body = reply.response.body;
+  if (body.size() + size > max_body_bytes) reply.is_oversized = true;
+  if (!reply.is_oversized) body.append(bytes, size);
   return go_on;
 }
 
@@ -82,6 +82,7 @@ int on_message_complete(http_parser* parser) {
     return go_on;
   }
   reply.whole = true;
+  if (reply.is_oversized) reply.response.failure = Failure::too_large;
   reply.keep_alive = http_should_keep_alive(parser) != 0 &&
                      reply.response.status != HTTP_STATUS_SWITCHING_PROTOCOLS;
   http_parser_pause(parser, 1);
@@ -129,7 +130,8 @@ bool ReplyParser::feed(std::string_view bytes) {
     return true;
   }
   auto& failure = reply.response.failure;
-  if (reply.received_bytes > max_received_bytes) failure = Failure::too_large;
+  if (reply.received_bytes > endless_bytes) failure = Failure::endless;
+  if (parser.http_errno == HPE_HEADER_OVERFLOW) failure = Failure::long_headers;
   if (failure == Failure::none && parser.http_errno != HPE_OK) failure = Failure::malformed;
   return failure != Failure::none;
 }

@@ -1,5 +1,8 @@
 #include "rook/model/request.h"
 
+#include <algorithm>
+#include <cctype>
+
 #include "rook/model/step.h"
 
 namespace rook::model {
@@ -10,9 +13,11 @@ void append(std::vector<expr::Reference>& all, const std::vector<expr::Reference
 }
 
 template <typename T>
-void append(std::vector<expr::Reference>& all, const Named<T>& named) {
-  for (const auto& [name, item] : named)
+void append(std::vector<expr::Reference>& all, const TemplateNamed<T>& named) {
+  for (const auto& [name, item] : named) {
+    append(all, name.references());
     append(all, item.references());
+  }
 }
 
 Value evaluate_map(const ValueTemplate& map, const expr::Scope& scope) {
@@ -61,6 +66,7 @@ std::vector<expr::Reference> Request::references() const {
   append(found, json.references());
   append(found, form);
   for (const auto& [name, field] : multipart) {
+    append(found, name.references());
     append(found, field.content.references());
     if (field.filename) append(found, field.filename->references());
     if (field.content_type) append(found, field.content_type->references());
@@ -68,6 +74,15 @@ std::vector<expr::Reference> Request::references() const {
   append(found, text.references());
   if (ok) append(found, ok->references());
   return found;
+}
+
+bool is_header_name(std::string_view name) {
+  const auto is_token_character = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 ||
+           std::string_view("!#$%&'*+-.^_`|~").find(static_cast<char>(byte)) !=
+               std::string_view::npos;
+  };
+  return !name.empty() && std::ranges::all_of(name, is_token_character);
 }
 
 }  // namespace rook::model

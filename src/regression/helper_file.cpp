@@ -32,6 +32,10 @@ constexpr std::string_view python_sources[] = {
     ,
 #include "embedded/times.py.inc"
     ,
+#include "embedded/reply.py.inc"
+    ,
+#include "embedded/cookies.py.inc"
+    ,
 #include "embedded/wire.py.inc"
     ,
 #include "embedded/scope.py.inc"
@@ -74,6 +78,10 @@ constexpr std::string_view javascript_sources[] = {
 #include "embedded/functions.mjs.inc"
     ,
 #include "embedded/times.mjs.inc"
+    ,
+#include "embedded/reply.mjs.inc"
+    ,
+#include "embedded/cookies.mjs.inc"
     ,
 #include "embedded/wire.mjs.inc"
     ,

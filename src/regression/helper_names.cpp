@@ -56,7 +56,7 @@ constexpr std::string_view other_names =
     "exact truth has at is_null all_of any_of map_of text path action request explain listing "
     "replay run_as_script negate plus minus times divided_by remainder equal less_than at_most "
     "greater_than at_least is_in App Role Actor Read Readers Request Link Upload Check EachEntity "
-    "LastStep ServerErrors Changes ChangesIfRefused SerialOrders";
+    "EachStep ServerErrors Changes ChangesIfRefused SerialOrders";
 
 }  // namespace
 

@@ -15,10 +15,11 @@ using Brackets = Code::Brackets;
 using Type = Term::Type;
 
 constexpr std::size_t python_indent = 4;
+// With the name that pytest's rewritten assertions raise.
 constexpr std::string_view python_keywords =
     "False None True __debug__ and as assert async await break class continue def del elif else "
     "except finally for from global if import in is lambda nonlocal not or pass raise return try "
-    "while with yield";
+    "while with yield AssertionError";
 
 std::string python_line(std::size_t depth, const Code& code) {
   return code.render(depth, python_indent);

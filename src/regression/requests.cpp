@@ -5,13 +5,28 @@
 namespace rook::regression {
 namespace {
 
-template <typename Template>
-Code write_map(Language& language, Translator& translator, const model::Named<Template>& pairs) {
+// A map where one can hold the names, in their order; otherwise a list of pairs.
+template <typename Item, typename Write>
+Code write_named(Language& language, Translator& translator,
+                 const model::TemplateNamed<Item>& items, Write write_item) {
   Entries entries;
-  for (const auto& [name, value] : pairs) {
-    entries.emplace_back(name, translator.translate(value));
+  Codes pairs;
+  for (const auto& [name, item] : items) {
+    const Code key = translator.interpolate(name, "text");
+    const Code value = write_item(item);
+    pairs.push_back(language.pair(key, value));
+    if (is_constant(name) && language.keeps_order_of(name.source())) {
+      entries.emplace_back(name.source(), value);
+    }
   }
-  return language.map(entries);
+  return entries.size() == pairs.size() ? language.map(entries) : Language::list(pairs);
+}
+
+template <typename Template>
+Code write_map(Language& language, Translator& translator,
+               const model::TemplateNamed<Template>& pairs) {
+  return write_named(language, translator, pairs,
+                     [&](const Template& value) { return translator.translate(value); });
 }
 
 Code write_fields(Language& language, Translator& translator,
@@ -29,22 +44,23 @@ Code write_formula(Language& language, const model::Named<expr::Expression>& fie
   return language.formula(translator.free_names(), body);
 }
 
-Code write_multipart(Language& language, Translator& translator,
-                     const model::Named<model::MultipartField>& fields) {
-  Entries entries;
-  for (const auto& [name, field] : fields) {
-    const Code content = translator.translate(field.content);
-    Entries details;
-    if (field.filename) {
-      details.emplace_back("filename", translator.interpolate(*field.filename, "text"));
-    }
-    if (field.content_type) {
-      details.emplace_back("content_type", translator.interpolate(*field.content_type, "text"));
-    }
-    entries.emplace_back(
-        name, details.empty() ? content : language.instance_of("Upload", {content}, details));
+Code write_part(Language& language, Translator& translator, const model::MultipartField& field) {
+  const Code content = translator.translate(field.content);
+  Entries details;
+  if (field.filename) {
+    details.emplace_back("filename", translator.interpolate(*field.filename, "text"));
   }
-  return language.map(entries);
+  if (field.content_type) {
+    details.emplace_back("content_type", translator.interpolate(*field.content_type, "text"));
+  }
+  return details.empty() ? content : language.instance_of("Upload", {content}, details);
+}
+
+Code write_multipart(Language& language, Translator& translator,
+                     const model::TemplateNamed<model::MultipartField>& fields) {
+  return write_named(language, translator, fields, [&](const model::MultipartField& field) {
+    return write_part(language, translator, field);
+  });
 }
 
 Entries write_body(Language& language, Translator& translator, const model::Request& request) {
@@ -124,7 +140,7 @@ Formula write_request(Language& language, const model::ReaderRequest& reader) {
   return write_request(language, reader.request, on_reply);
 }
 
-Formula write_headers(Language& language, const model::Named<expr::Template>& headers) {
+Formula write_headers(Language& language, const model::TemplateNamed<expr::Template>& headers) {
   Translator translator(language);
   const Code body = write_map(language, translator, headers);
   return {translator.free_names(), body};

@@ -20,6 +20,6 @@ Formula write_request(Language& language, const model::Request& request);
 Formula write_request(Language& language, const model::SetupRequest& setup);
 Formula write_request(Language& language, const model::Action& action);
 Formula write_request(Language& language, const model::ReaderRequest& reader);
-Formula write_headers(Language& language, const model::Named<expr::Template>& headers);
+Formula write_headers(Language& language, const model::TemplateNamed<expr::Template>& headers);
 
 }  // namespace rook::regression

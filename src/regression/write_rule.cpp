@@ -3,7 +3,8 @@
 
 #include "draft.h"
 #include "facts.h"
-#include "requests.h"
+#include "rook/engine/rule_set.h"
+#include "rook/engine/trace.h"
 #include "translator.h"
 #include "words.h"
 
@@ -50,27 +51,37 @@ Names entity_names_in(const model::Rule& rule) {
   return {names.begin(), names.end()};
 }
 
-// The names that the rule uses and that some request of the last step does not require.
+// The names that the rule uses and that some request in its scope does not require.
 Names optional_names(const Subject& subject) {
   Names names = entity_names_in(subject.rule);
-  const std::vector<model::Call>& calls = subject.steps.back().calls;
   std::erase_if(names, [&](const std::string& name) {
-    const auto requires_it = [&](const auto& call) {
-      return model::lookup(call.refs, name) != nullptr;
+    const auto has_it = [&](const model::Call& call) {
+      return !subject.rule.covers(call.action) || model::lookup(call.refs, name) != nullptr;
     };
-    return !calls.empty() && std::ranges::all_of(calls, requires_it);
+    return std::ranges::all_of(subject.steps, [&](const model::Step& step) {
+      return std::ranges::all_of(step.calls, has_it);
+    });
   });
   return names;
 }
 
-// Says which requests of the last step the rule is about.
-Entries step_options(const Subject& subject) {
+// Says which steps the rule is checked after, as the engine decides it.
+Entries step_options(const Draft& draft) {
+  const Subject& subject = draft.subject;
+  const model::Rule& rule = subject.rule;
   Entries options;
-  if (!subject.rule.covers_any_action()) {
-    options.emplace_back("actions", Language::list_of_texts(subject.rule.scope));
-  }
+  if (!rule.covers_any_action())
+    options.emplace_back("actions", Language::list_of_texts(rule.scope));
   if (const Names optional = optional_names(subject); !optional.empty()) {
     options.emplace_back("optional", Language::list_of_texts(optional));
+  }
+  if (!rule.builtin && engine::has_step(subject.steps, model::Step::Kind::parallel) &&
+      !engine::RuleSet(draft.model, {&rule}).fits_groups(rule)) {
+    options.emplace_back("skips_groups", draft.language.boolean(true));
+  }
+  if (rule.settle_ms > 0 && rule.builtin != Builtin::serializable &&
+      engine::compares_with_past(rule)) {
+    options.emplace_back("looks_back", draft.language.boolean(true));
   }
   return options;
 }
@@ -87,11 +98,15 @@ void add_skipped_fields(const Draft& draft, Entries& options) {
   if (!ignored.empty()) options.emplace_back("ignore", draft.language.map(ignored));
 }
 
-Code write_builtin_check(const Draft& draft, Builtin builtin) {
+Code write_builtin_check(Draft& draft, Builtin builtin) {
   Language& language = draft.language;
-  Entries options = step_options(draft.subject);
+  Entries options = step_options(draft);
   if (const auto& when = draft.subject.rule.when) {
-    options.emplace_back("when", write_formula(language, *when));
+    Translator translator(language);
+    const Code body = translator.translate(when->root()).code;
+    const std::string name = draft.names.claim("rule_applies");
+    draft.definitions.push_back(language.define_formula(name, translator.free_names(), body));
+    options.emplace_back("when", name);
   }
   if (builtin == Builtin::no_server_error) return language.instance_of("ServerErrors", {}, options);
   add_skipped_fields(draft, options);
@@ -109,7 +124,7 @@ Code write_builtin_check(const Draft& draft, Builtin builtin) {
 }
 
 // Tells the helper what to check the rule on.
-Code write_check(const Draft& draft) {
+Code write_check(Draft& draft) {
   Language& language = draft.language;
   const model::Rule& rule = draft.subject.rule;
   if (rule.builtin) return write_builtin_check(draft, *rule.builtin);
@@ -117,7 +132,7 @@ Code write_check(const Draft& draft) {
     if (rule.is_global()) return language.instance_of("Check", {}, {});
     return language.instance_of("EachEntity", {Language::text(rule.scope.front())}, {});
   }
-  return language.instance_of("LastStep", {}, step_options(draft.subject));
+  return language.instance_of("EachStep", {}, step_options(draft));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from bank_project import Project
+from cellar_project import Cellar, running_cellar
 from sanitizers import no_sanitizer_report  # noqa: F401 (a fixture for every test)
 from till_project import Till
 
@@ -74,6 +75,17 @@ def project(rook):
     bank_project = Project(rook)
     yield bank_project
     bank_project.close()
+
+
+@pytest.fixture(scope="session")
+def cellar_port():
+    with running_cellar() as port:
+        yield port
+
+
+@pytest.fixture
+def cellar(rook, cellar_port):
+    return Cellar(rook, cellar_port)
 
 
 @pytest.fixture(scope="session")

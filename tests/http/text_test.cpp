@@ -91,6 +91,18 @@ TEST_CASE("a jar keeps cookies as they were given") {
   CHECK(jar.header() == "s=a%3Bb==; t=");
 }
 
+TEST_CASE("a path only chooses between cookies of one name") {
+  CookieJar jar;
+  jar.update({{"set-cookie", "s=wide; Path=/"},
+              {"set-cookie", "s=narrow; Path=/auth/"},
+              {"set-cookie", "s=; Path=/other; Max-Age=0"},
+              {"set-cookie", "t=1; Path=/far"}});
+  CHECK(jar.header("/authors") == "s=wide; t=1");
+  CHECK(jar.header("/auth?x") == "s=narrow; t=1");
+  jar.update({{"set-cookie", "s=; Max-Age=0"}});
+  CHECK(jar.header("/auth") == "t=1");
+}
+
 TEST_CASE("a cookie lasts until the app deletes it") {
   const auto row = GENERATE(table<std::string, std::string>({
       {"Max-Age=0", ""},

@@ -45,7 +45,7 @@ TEST_CASE("a model gives the app, its roles and the search's settings") {
 
   const auto& customer = *shop().find_role("customer");
   CHECK(customer.setup.at(1).capture.at(0).first == "token");
-  CHECK(customer.headers.at(0).first == "Authorization");
+  CHECK(customer.headers.at(0).first.source() == "Authorization");
   CHECK(shop().find_role("admin")->shared);
 
   const auto& search = shop().search;
@@ -67,7 +67,7 @@ TEST_CASE("a model gives its actions and readers") {
   const auto& photo = *shop().find_action("add-photo");
   CHECK(photo.weight == 0.5);
   CHECK_FALSE(photo.parallel);
-  CHECK(lookup(photo.request.multipart, "photo")->filename->source() == "a.svg");
+  CHECK(photo.request.multipart.back().second.filename->source() == "a.svg");
 
   const auto& required = shop().find_action("refund")->requirements.at(0);
   CHECK(required.owner == Requirement::Owner::self);

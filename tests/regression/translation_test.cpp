@@ -65,7 +65,7 @@ constexpr std::string_view python_program = R"(from rook_helper import *
 midnight.unix_time = {}
 def report(names, formula):
     try:
-        print(to_json(plain(call_with(parse_json(names), formula))))
+        print(to_json(plain(call_with(parse_json(names)[0], formula))))
     except ExpressionError:
         print("error")
 {})";
@@ -75,7 +75,7 @@ Object.assign(globalThis, helper);
 midnight.unixTime = {};
 function report(names, formula) {{
   try {{
-    console.log(toJson(plain(callWith(parseJson(names), formula))));
+    console.log(toJson(plain(callWith(parseJson(names)[0], formula))));
   }} catch (error) {{
     if (!(error instanceof ExpressionError)) throw error;
     console.log("error");

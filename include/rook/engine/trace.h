@@ -24,10 +24,13 @@ struct Exchange {
   Outcome outcome = Outcome::failed;
   int status = 0;
   http::Failure failure = http::Failure::none;
-  std::string reply;  // The start of the body, kept only if the request was not accepted.
+  std::string reply;     // The start of the body, kept only if the request was not accepted.
+  std::string redirect;  // Likewise, where a 3xx leads.
 
   // "POST /orders was answered 409", "GET /orders/1 got no reply in time".
   std::string describe() const;
+  // What to do about a timeout, a redirect or a rate limit; for anything else, `otherwise`.
+  std::string advice(std::string otherwise = {}) const;
 };
 
 struct StepRecord {
@@ -35,6 +38,8 @@ struct StepRecord {
   std::vector<Exchange> exchanges;  // One for each call, or for the request that a retry repeats.
   std::size_t position = 0;         // Among the steps offered, of which some may have been skipped.
   std::vector<std::size_t> members;  // Likewise, for each call among those of the step offered.
+  // Some members of the group were sent again after a 401, and so did not meet the others.
+  bool was_split = false;
 
   bool any(Outcome outcome) const;
   bool all(Outcome outcome) const;
@@ -80,6 +85,7 @@ struct Stop {
     reading_failed,
     fault_impossible,
     dropped_connection,
+    actor_replaced,
     model_error,
     cancelled,
   };

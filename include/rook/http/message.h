@@ -26,7 +26,9 @@ enum class Failure : std::uint8_t {
   closed,           // The connection closed before the reply was whole.
   timed_out,
   malformed,  // What came back was not HTTP, or not the gzip that it claimed to be.
-  too_large,
+  too_large,  // The reply is whole, or says how long it is, but is more than rook keeps.
+  endless,
+  long_headers,
 };
 
 // Completes "the request ...": "got no reply in time".

@@ -40,7 +40,7 @@ struct Role {
   int count = 1;
   bool shared = false;
   std::vector<SetupRequest> setup;
-  Named<expr::Template> headers;
+  TemplateNamed<expr::Template> headers;
 
   // `index` counts from 0: "customer1", or just "admin" where the role has one actor.
   std::string actor_name(int index) const;

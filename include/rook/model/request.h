@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -15,6 +16,10 @@ namespace rook::model {
 // Name and value pairs, in the order written.
 template <typename T>
 using Named = std::vector<std::pair<std::string, T>>;
+
+// The same, where each name is a template.
+template <typename T>
+using TemplateNamed = std::vector<std::pair<expr::Template, T>>;
 
 // A JSON value whose strings, keys included, are templates.
 struct ValueTemplate {
@@ -41,12 +46,12 @@ struct Request {
 
   std::string method;
   expr::Template target;  // Without base_path. It may hold a `?query`.
-  Named<ValueTemplate> query;
-  Named<expr::Template> headers;
+  TemplateNamed<ValueTemplate> query;
+  TemplateNamed<expr::Template> headers;
   BodyKind body_kind = BodyKind::none;
   ValueTemplate json;
-  Named<ValueTemplate> form;
-  Named<MultipartField> multipart;
+  TemplateNamed<ValueTemplate> form;
+  TemplateNamed<MultipartField> multipart;
   expr::Template text;
   std::optional<expr::Expression> ok;
   Position position;  // Of the `request` key.
@@ -54,5 +59,7 @@ struct Request {
   // Those of all its templates, and of `ok`.
   std::vector<expr::Reference> references() const;
 };
+
+bool is_header_name(std::string_view name);
 
 }  // namespace rook::model

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "sections/code.h"
 #include "sections/naming.h"
@@ -17,15 +16,6 @@ constexpr std::string_view blanks = " \t\n";
 bool is_method(std::string_view word) {
   return !word.empty() &&
          word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ-_") == std::string_view::npos;
-}
-
-bool is_header_name(std::string_view name) {
-  const auto is_token_character = [](unsigned char byte) {
-    return std::isalnum(byte) != 0 ||
-           std::string_view("!#$%&'*+-.^_`|~").find(static_cast<char>(byte)) !=
-               std::string_view::npos;
-  };
-  return !name.empty() && std::ranges::all_of(name, is_token_character);
 }
 
 bool has_literal_control_character(const expr::Template& text) {
@@ -49,21 +39,27 @@ void check_target(Context& context, const Node& node, std::size_t start,
   }
 }
 
-// The names in a query, form or multipart body are sent as they are written.
-std::vector<Entry> literal_entries(Context& context, const Node* node) {
-  auto entries = entries_of(context, node, R"({qty: "{{ params.qty }}"})");
-  for (const auto& entry : entries) {
-    if (entry.name().find("{{") == std::string::npos) continue;
-    context.report(*entry.key, "this name cannot hold a template",
-                   "put such a query in the path, and such a form in 'body'");
-  }
-  return entries;
+std::vector<Entry> pair_entries(Context& context, const Node* node) {
+  return entries_of(context, node, R"({qty: "{{ params.qty }}"})");
 }
 
-Named<ValueTemplate> read_pairs(Context& context, const Node* node, const Place& place) {
-  Named<ValueTemplate> pairs;
-  for (const auto& entry : literal_entries(context, node)) {
-    pairs.emplace_back(entry.name(), read_value_template(context, *entry.value, place));
+expr::Template read_entry_name(Context& context, const Entry& entry, const Place& place) {
+  if (entry.key->is_null()) return expr::Template::parse(entry.name());
+  return read_template(context, &*entry.key, place).value_or(expr::Template());
+}
+
+// What its expressions give is checked when the request is filled in.
+bool may_be_header_name(const expr::Template& name) {
+  return std::ranges::all_of(name.parts(), [](const expr::Template::Part& part) {
+    return part.expression || is_header_name(part.text);
+  });
+}
+
+TemplateNamed<ValueTemplate> read_pairs(Context& context, const Node* node, const Place& place) {
+  TemplateNamed<ValueTemplate> pairs;
+  for (const auto& entry : pair_entries(context, node)) {
+    auto name = read_entry_name(context, entry, place);
+    pairs.emplace_back(std::move(name), read_value_template(context, *entry.value, place));
   }
   return pairs;
 }
@@ -88,8 +84,9 @@ void read_body(Context& context, const Fields& fields, const Place& place, Reque
     request.form = read_pairs(context, node, place);
   } else if (key == "multipart") {
     request.body_kind = Request::BodyKind::multipart;
-    for (const auto& entry : literal_entries(context, node)) {
-      request.multipart.emplace_back(entry.name(), read_multipart_field(context, entry, place));
+    for (const auto& entry : pair_entries(context, node)) {
+      auto name = read_entry_name(context, entry, place);
+      request.multipart.emplace_back(std::move(name), read_multipart_field(context, entry, place));
     }
   } else if (key == "body" && !node->has_text()) {
     context.report_kind(*node, "text", "to send JSON, write 'json' in place of 'body'");
@@ -130,10 +127,11 @@ Request read_request_line(Context& context, const Entry& entry, const Place& pla
   return request;
 }
 
-Named<expr::Template> read_headers(Context& context, const Node* node, const Place& place) {
-  Named<expr::Template> headers;
+TemplateNamed<expr::Template> read_headers(Context& context, const Node* node, const Place& place) {
+  TemplateNamed<expr::Template> headers;
   for (const auto& entry : entries_of(context, node, "{Accept: application/json}")) {
-    if (!is_header_name(entry.name())) {
+    const auto name = read_entry_name(context, entry, place);
+    if (entry.name().empty() || !may_be_header_name(name)) {
       context.report(*entry.key, fmt::format("'{}' is not a valid header name", entry.name()),
                      "use letters, digits and dashes");
     }
@@ -143,7 +141,7 @@ Named<expr::Template> read_headers(Context& context, const Node* node, const Pla
       context.report(*entry.value, "a header cannot hold a line break or a control character",
                      "write it on one line; a block needs '>-'");
     }
-    headers.emplace_back(entry.name(), *value);
+    headers.emplace_back(name, *value);
   }
   return headers;
 }

@@ -13,6 +13,6 @@ std::vector<std::string> request_keys(const std::vector<std::string>& more);
 Request read_request(Context& context, const Fields& fields, const Place& place);
 // A request with only the "METHOD /path" that is the entry's value.
 Request read_request_line(Context& context, const Entry& entry, const Place& place);
-Named<expr::Template> read_headers(Context& context, const Node* node, const Place& place);
+TemplateNamed<expr::Template> read_headers(Context& context, const Node* node, const Place& place);
 
 }  // namespace rook::model

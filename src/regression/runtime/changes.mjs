@@ -97,7 +97,7 @@ export class Comparing extends Builtin {
   }
 }
 
-/** Gives the rule `changes`: how the entities differ across the last step. */
+/** Gives the rule `changes`: how the entities differ across a restart. */
 export class Changes extends Comparing {
   /** @param {Run} run @param {Fields} old @param {Fields} fresh */
   between(run, old, fresh) {
@@ -107,7 +107,26 @@ export class Changes extends Comparing {
   }
 
   /** @param {Run} run */
+  applies(run) {
+    return run.last.length === 0; // Only a restart sends nothing.
+  }
+
+  /** @param {Run} run @param {Fields} after */
+  findings(run, after) {
+    const changes = this.between(run, run.before.entities, after);
+    return [merged({ changes: changes.map(describeDifference) })];
+  }
+
+  /** @param {Run} run */
   async scopes(run) {
+    return this.applies(run) ? this.findings(run, run.world.snapshot().entities) : [];
+  }
+
+  /**
+   * While the app settles, the very change that is awaited would pass for a clock.
+   * @param {Run} run
+   */
+  async finalScopes(run) {
     if (!this.applies(run)) return [];
     const [before, after] = [run.before.entities, run.world.snapshot().entities];
     // What also changes with no step between two readings is a counter or a clock.
@@ -117,14 +136,14 @@ export class Changes extends Comparing {
       await run.world.readAll();
       this.learn(this.between(run, after, run.world.snapshot().entities));
     }
-    return [merged({ changes: this.between(run, before, after).map(describeDifference) })];
+    return this.findings(run, after);
   }
 }
 
-/** As Changes, if every request of the last step was refused. */
+/** As Changes, but across a step whose every request was refused. */
 export class ChangesIfRefused extends Changes {
   /** @param {Run} run */
   applies(run) {
-    return !run.last.some(({ sent }) => sent.ok || sent.failed) && super.applies(run);
+    return !run.last.some(({ sent }) => sent.ok || sent.failed) && this.appliesToStep(run);
   }
 }

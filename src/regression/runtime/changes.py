@@ -90,7 +90,7 @@ class Comparing(Builtin):
 
 @dataclasses.dataclass
 class Changes(Comparing):
-    """Gives the rule `changes`: how the entities differ across the last step."""
+    """Gives the rule `changes`: how the entities differ across a restart."""
 
     def between(self, run: Run, old: Snapshot, new: Snapshot) -> list[Difference]:
         found = []
@@ -100,7 +100,17 @@ class Changes(Comparing):
                 found += self.compare(entity.type, name, value, new.entities[name])
         return found
 
+    def applies(self, run: Run) -> bool:
+        return not run.last  # Only a restart sends nothing.
+
+    def findings(self, run: Run, after: Snapshot) -> list[Scope]:
+        return [{"changes": [change.describe() for change in self.between(run, run.before, after)]}]
+
     def scopes(self, run: Run) -> list[Scope]:
+        return self.findings(run, run.world.snapshot()) if self.applies(run) else []
+
+    def final_scopes(self, run: Run) -> list[Scope]:
+        """While the app settles, the very change that is awaited would pass for a clock."""
         if not self.applies(run):
             return []
         after = run.world.snapshot()
@@ -110,13 +120,13 @@ class Changes(Comparing):
                 time.sleep(pause_s)
                 run.world.read_all()
                 self.learn(self.between(run, after, run.world.snapshot()))
-        return [{"changes": [change.describe() for change in self.between(run, run.before, after)]}]
+        return self.findings(run, after)
 
 
 @dataclasses.dataclass
 class ChangesIfRefused(Changes):
-    """As Changes, if every request of the last step was refused."""
+    """As Changes, but across a step whose every request was refused."""
 
     def applies(self, run: Run) -> bool:
         is_refused = not any(result.sent.ok or result.sent.failed for result in run.last)
-        return is_refused and super().applies(run)
+        return is_refused and self.applies_to_step(run)

@@ -7,7 +7,7 @@ import { Run } from "./run.mjs";
 import { callWith, merged } from "./scope.mjs";
 import { truth } from "./values.mjs";
 import { connect } from "./wire.mjs";
-/** @import { Instance, Result } from "./run.mjs" */
+/** @import { Call, Instance, Result } from "./run.mjs" */
 /** @import { Fields, Formula } from "./scope.mjs" */
 
 /**
@@ -28,22 +28,48 @@ function commonScope(run) {
   return merged({ all, state, history: run.history });
 }
 
-/** Checks the rule once, after the last step. */
+/** Checks the rule once after each step. */
 export class Check {
   /** @param {Run} run @returns {Promise<Fields[]>} */
   async scopes(run) {
     return [commonScope(run)];
   }
 
+  /** Those of the look that decides, when the time to settle is up. @param {Run} run */
+  async finalScopes(run) {
+    return this.scopes(run);
+  }
+
+  /** @type {(calls: Call[]) => boolean} */
+  mustWaitFor = () => false;
+
   /** @param {Trial} trial */
   async attempt({ instance, steps, rule, settleMs }) {
     const run = new Run(instance, await instance.newWorld());
-    await steps(run);
+    /** @type {ExpressionError[]} */
+    const errors = [];
+    run.beforeStep = async (calls) => {
+      if (settleMs === 0 || run.stepIndex === 0 || !this.mustWaitFor(calls)) return;
+      await sleep(settleMs);
+      await run.world.readAll();
+    };
+    run.afterStep = () =>
+      this.settle(run, rule, settleMs).catch((error) => {
+        if (!(error instanceof ExpressionError)) throw error;
+        errors.push(error); // A break at a later step outweighs it.
+      });
+    await run.verdict(() => steps(run));
+    if (errors.length > 0) throw errors[0];
+  }
+
+  /** @param {Run} run @param {Formula} rule @param {number} settleMs */
+  async settle(run, rule, settleMs) {
     const deadline = performance.now() + settleMs;
     for (;;) {
       const isLastChance = performance.now() >= deadline;
       try {
-        for (const scope of await this.scopes(run)) callWith(scope, rule);
+        const scopes = await (isLastChance ? this.finalScopes(run) : this.scopes(run));
+        for (const scope of scopes) callWith(scope, rule);
         return;
       } catch (error) {
         const maySettle =
@@ -71,20 +97,33 @@ export class EachEntity extends Check {
   }
 }
 
-/** Checks the rule for each request of the last step, or for those of `actions`. */
-export class LastStep extends Check {
-  /**
-   * @param {{actions?: string[], optional?: string[]}} options `optional` holds names that the
-   *   rule uses but some of its actions lack; they are null there.
-   */
-  constructor({ actions, optional = [] } = {}) {
+/**
+ * @typedef {object} StepOptions
+ * @property {string[]} [actions]
+ * @property {string[]} [optional] Names that the rule uses but some of its actions lack; they are
+ *   null there.
+ * @property {boolean} [skipsGroups] The rule would mix the effects of a group's members.
+ * @property {boolean} [looksBack] It compares with the past, which must first have settled.
+ */
+
+/** Checks the rule after each request, or after those of `actions`. */
+export class EachStep extends Check {
+  /** @param {StepOptions} options */
+  constructor({ actions, optional = [], skipsGroups = false, looksBack = false } = {}) {
     super();
     this.actions = actions;
     this.absent = new Map(optional.map((name) => [name, null]));
+    this.skipsGroups = skipsGroups;
+    this.looksBack = looksBack;
   }
+
+  /** @type {(calls: Call[]) => boolean} */
+  mustWaitFor = (calls) =>
+    this.looksBack && (calls.length === 0 || calls.some((call) => this.covers(call.action)));
 
   /** @param {Run} run */
   async scopes(run) {
+    if (run.lastWasFault || (this.skipsGroups && run.last.length > 1)) return [];
     const covered = run.last.filter(({ call }) => this.covers(call.action));
     return covered.map((result) => this.scopeOf(run, result));
   }
@@ -117,10 +156,10 @@ export class LastStep extends Check {
   }
 }
 
-/** @typedef {{actions?: string[], optional?: string[], when?: Formula}} BuiltinOptions */
+/** @typedef {StepOptions & {when?: Formula}} BuiltinOptions */
 
 /** One of rook's own rules, which gets a list of what is wrong. */
-export class Builtin extends LastStep {
+export class Builtin extends EachStep {
   /** @param {BuiltinOptions} options */
   constructor(options = {}) {
     super(options);
@@ -134,8 +173,8 @@ export class Builtin extends LastStep {
   }
 
   /** @param {Run} run */
-  applies(run) {
-    return run.last.length === 0 || run.last.some((result) => this.appliesTo(run, result));
+  appliesToStep(run) {
+    return run.last.some((result) => this.appliesTo(run, result));
   }
 }
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .errors import ExpressionError, ServerFailure
-from .run import Instance, Result, Run
+from .run import Call, Instance, Result, Run
 from .scope import Scope, call_with
 from .values import truth
 from .wire import Unreachable, connect
@@ -22,23 +22,46 @@ CRASH_DELAY_S = 0.1
 
 @dataclasses.dataclass
 class Check:
-    """Checks the rule once, after the last step."""
+    """Checks the rule once after each step."""
 
     def scopes(self, run: Run) -> list[Scope]:
         now = run.world.snapshot()
         return [{"all": now.all, "state": now.state, "history": run.history}]
 
+    def final_scopes(self, run: Run) -> list[Scope]:
+        """Those of the look that decides, when the time to settle is up."""
+        return self.scopes(run)
+
+    def must_wait_for(self, calls: list[Call]) -> bool:
+        return False
+
     def attempt(self, instance: Instance, steps: Steps, rule: Rule, settle_ms: int) -> None:
         run = Run(instance)
-        steps(run)
-        self.settle(run, rule, settle_ms)
+        errors = []
+
+        def let_the_past_settle(calls: list[Call]) -> None:
+            if settle_ms and run.step_index > 0 and self.must_wait_for(calls):
+                time.sleep(settle_ms / 1000)
+                run.world.read_all()
+
+        def check() -> None:
+            try:
+                self.settle(run, rule, settle_ms)
+            except ExpressionError as error:
+                errors.append(error)  # A break at a later step outweighs it.
+
+        run.before_step, run.after_step = let_the_past_settle, check
+        with run.verdict():
+            steps(run)
+        if errors:
+            raise errors[0]
 
     def settle(self, run: Run, rule: Rule, settle_ms: int) -> None:
         deadline = time.monotonic() + settle_ms / 1000
         while True:
             is_last_chance = time.monotonic() >= deadline
             try:
-                for scope in self.scopes(run):
+                for scope in self.final_scopes(run) if is_last_chance else self.scopes(run):
                     call_with(scope, rule)
                 return
             except (AssertionError, ExpressionError):
@@ -60,14 +83,22 @@ class EachEntity(Check):
 
 
 @dataclasses.dataclass
-class LastStep(Check):
-    """Checks the rule for each request of the last step, or for those of `actions`."""
+class EachStep(Check):
+    """Checks the rule after each request, or after those of `actions`."""
 
     actions: list[str] | None = None
     # Names that the rule uses but some of its actions lack; they are null there.
     optional: list[str] = dataclasses.field(default_factory=list)
+    skips_groups: bool = False  # The rule would mix the effects of a group's members.
+    looks_back: bool = False  # It compares with the past, which must first have settled.
+
+    def must_wait_for(self, calls: list[Call]) -> bool:
+        is_due = not calls or any(self.covers(call.action.name) for call in calls)
+        return self.looks_back and is_due
 
     def scopes(self, run: Run) -> list[Scope]:
+        if run.last_was_fault or (self.skips_groups and len(run.last) > 1):
+            return []
         covered = [result for result in run.last if self.covers(result.call.action.name)]
         return [self.scope_of(run, result) for result in covered]
 
@@ -99,7 +130,7 @@ class LastStep(Check):
 
 
 @dataclasses.dataclass
-class Builtin(LastStep):
+class Builtin(EachStep):
     """One of rook's own rules, which gets a list of what is wrong."""
 
     when: Callable[..., Any] | None = None
@@ -109,8 +140,8 @@ class Builtin(LastStep):
             return False
         return self.when is None or truth(call_with(self.scope_of(run, result), self.when))
 
-    def applies(self, run: Run) -> bool:
-        return not run.last or any(self.applies_to(run, result) for result in run.last)
+    def applies_to_step(self, run: Run) -> bool:
+        return any(self.applies_to(run, result) for result in run.last)
 
 
 def has_crashed(instance: Instance) -> bool:

@@ -1,15 +1,18 @@
 // Sends requests on behalf of actors, who log in and keep cookies.
 
+import { Jar } from "./cookies.mjs";
 import { parseJson } from "./data.mjs";
 import { ExpressionError, Inconclusive, excerpt, keepSecret } from "./errors.mjs";
+import { noReply } from "./reply.mjs";
 import { encodeRequest, request } from "./request.mjs";
 import { callWith, merged, readEnv, uniqueToken } from "./scope.mjs";
 import { plain, textOf, truth } from "./values.mjs";
-import { exchange, noReply } from "./wire.mjs";
+import { exchange, serialize } from "./wire.mjs";
+/** @import { Reply } from "./reply.mjs" */
 /** @import { AppRequest } from "./request.mjs" */
 /** @import { Fields, Formula } from "./scope.mjs" */
 /** @import { App } from "./server.mjs" */
-/** @import { Endpoint, Message, Reply } from "./wire.mjs" */
+/** @import { Endpoint, Message } from "./wire.mjs" */
 
 const SECRET_NAME = /auth|key|password|secret|session|token/i;
 
@@ -39,9 +42,10 @@ export class Actor {
 export class Login {
   /** @type {Fields} */ fields = new Map();
   /** @type {Fields} */ reading = new Map();
-  /** @type {Map<string, string>} */ cookies = new Map();
+  jar = new Jar();
   token = uniqueToken();
   ready = false;
+  signsUp = false; // Its set-up sends a `unique` token, so each makes another user.
 
   /** @param {Actor} actor */
   constructor(actor) {
@@ -59,6 +63,7 @@ export class Login {
 export class Exchange {
   reply = noReply("");
   /** @type {Fields} */ response = new Map();
+  bodyProblem = ""; // Why the body is null, though the reply has text.
 
   /**
    * @param {{build: Formula, login: Login | null, scope: Fields, request: AppRequest,
@@ -80,58 +85,50 @@ export class Exchange {
     return Boolean(this.reply.failure) || (this.reply.status >= 500 && !this.ok);
   }
 
+  get isSignedOut() {
+    return this.reply.status === 401 && Boolean(this.login?.actor.role.shared);
+  }
+
+  /** Such a reply need not have the shape that `ok` expects of the app's own. */
+  get isErrorPage() {
+    const { status } = this.reply;
+    const isBare = status >= 400 && this.response.get("body") === null;
+    return isBare || status >= 500 || [401, 429].includes(status);
+  }
+
   /** @param {Formula} formula */
   evaluate(formula) {
-    const latest = { cookies: new Map(this.login?.cookies), response: this.response };
-    return plain(callWith(merged(this.scope, latest), formula));
+    const latest = { cookies: this.login?.jar.byName() ?? new Map(), response: this.response };
+    try {
+      return plain(callWith(merged(this.scope, latest), formula));
+    } catch (error) {
+      if (!(error instanceof ExpressionError)) throw error;
+      throw new ExpressionError(`${error.message}; ${this.describe()}`);
+    }
   }
 
   describe() {
-    const outcome = this.reply.failure || `got ${this.reply.status} ${excerpt(this.reply.text)}`;
+    let outcome = this.reply.failure || `got ${this.reply.status} ${excerpt(this.reply.text)}`;
+    if (this.ok && this.bodyProblem) outcome += `, which ${this.bodyProblem}`;
     return `${this.message.method} ${this.message.target} ${outcome}`.trim();
   }
 }
 
-/** @param {string} pair */
-function splitAtEquals(pair) {
-  const [name, ...rest] = pair.split("=");
-  return [name.trim(), rest.join("=").trim()];
-}
-
-/** @param {string[]} cookieAttributes */
-function isDeletion(cookieAttributes) {
-  const pairs = cookieAttributes.map(splitAtEquals);
-  const attributes = new Map(pairs.map(([name, value]) => [name.toLowerCase(), value]));
-  const maxAge = attributes.get("max-age") ?? "";
-  if (/^-?\d+$/.test(maxAge)) return Number(maxAge) <= 0;
-  return Date.parse(attributes.get("expires") ?? "") <= Date.now();
-}
-
-/** @param {Map<string, string>} jar @param {Reply} reply */
-function updateCookies(jar, reply) {
-  for (const [header, line] of reply.headers) {
-    const [pair, ...attributes] = line.split(";");
-    const [name, value] = splitAtEquals(pair);
-    if (header !== "set-cookie" || !pair.includes("=") || !name) continue;
-    keepSecret(value);
-    if (isDeletion(attributes)) jar.delete(name);
-    else jar.set(name, value);
-  }
-}
-
-/** @param {Reply} reply @param {boolean} ok */
-function responseValue(reply, ok) {
+/** @param {Reply} reply @param {boolean} ok @param {any} body */
+function responseValue(reply, ok, body) {
   const headers = new Map();
   for (const [name, value] of reply.headers) {
     headers.set(name, headers.has(name) ? `${headers.get(name)}, ${value}` : value);
   }
-  const body = parseJson(reply.text);
   return merged({ status: plain(reply.status), ok, headers, text: reply.text, body });
 }
 
 export class Client {
   env = readEnv();
   sequenceToken = uniqueToken();
+  served = new Set(); // The actors whose requests the app has let in.
+  replaced = new Set(); // Those of them who then had to sign up as someone else.
+  hasSplitAGroup = false; // Some members were sent again after a 401, and some not.
 
   /** @param {App} app @param {Endpoint} endpoint */
   constructor(app, endpoint) {
@@ -147,24 +144,24 @@ export class Client {
       actor: login?.token ?? this.sequenceToken,
       sequence: this.sequenceToken,
     });
+    const jar = login?.jar ?? new Jar();
     const scope = merged(names, {
       env: this.env,
       unique,
       actor: login?.value() ?? null,
-      cookies: new Map(login?.cookies),
+      cookies: jar.byName(),
     });
     const given = callWith(scope, build);
     const headers = login ? this.headersOf(login, scope) : {};
-    const message = encodeRequest(given, headers, this.endpoint, this.app.prefix());
+    const message = encodeRequest(given, headers, jar, this.endpoint, this.app.prefix());
     return new Exchange({ build, login, scope, request: given, message });
   }
 
   /** @param {Login} login @param {Fields} scope */
   headersOf(login, scope) {
-    const cookies = [...login.cookies].map(([name, value]) => `${name}=${value}`);
-    let headers = merged(cookies.length > 0 ? { Cookie: cookies.join("; ") } : {});
     const ofRole = login.actor.role.headers;
-    if (login.ready && ofRole) headers = merged(headers, plain(callWith(scope, ofRole)));
+    /** @type {Fields} */
+    const headers = new Map(login.ready && ofRole ? plain(callWith(scope, ofRole)) : []);
     for (const [name, value] of headers) {
       if (SECRET_NAME.test(name)) keepSecret(textOf(value).replace(/.* /, ""));
     }
@@ -181,39 +178,64 @@ export class Client {
     const replies = await exchange(this.endpoint, messages, this.app.timeoutMs, offsetsUs);
     exchanges.forEach((each, index) => {
       each.reply = replies[index];
-      if (each.login) updateCookies(each.login.cookies, each.reply);
+      each.login?.jar.update(each.reply.headers);
+      if (each.reply.isTooLarge) throw new Inconclusive(each.describe());
     });
   }
 
   /** @param {Exchange} sent */
   judge(sent, okBelow = 300) {
     const { status } = sent.reply;
-    sent.response = responseValue(sent.reply, status >= 200 && status < okBelow);
+    const [body, problem] = parseJson(sent.reply.text);
+    sent.bodyProblem = problem;
+    sent.response = responseValue(sent.reply, status >= 200 && status < okBelow, body);
     if (!sent.request.ok || sent.reply.failure) return;
     try {
       sent.response.set("ok", truth(sent.evaluate(sent.request.ok)));
     } catch (error) {
-      // An error page need not have the shape that `ok` expects of the app's own replies.
-      if (status < 500 && status !== 401) throw error;
+      if (!sent.isErrorPage) throw error;
     }
   }
 
-  /** @param {Exchange[]} exchanges @param {number[]} [offsetsUs] */
+  /**
+   * Those that a shared actor is answered 401 go once more, together, after a new log-in.
+   * @param {Exchange[]} exchanges @param {number[]} [offsetsUs]
+   */
   async send(exchanges, offsetsUs) {
     await this.transmit(exchanges, offsetsUs);
-    const renewed = new Set();
-    const results = [];
-    for (let sent of exchanges) {
-      if (sent.reply.status === 401 && sent.login?.actor.role.shared) {
-        if (!renewed.has(sent.login)) await this.logIn(sent.login);
-        renewed.add(sent.login);
-        sent = this.prepare(sent.build, sent.login, sent.scope);
-        await this.transmit([sent]);
+    this.noteServed(exchanges);
+    const results = [...exchanges];
+    const again = [...results.keys()].filter((index) => results[index].isSignedOut);
+    if (again.length > 0) {
+      await this.renew(again.map((index) => results[index].login));
+      for (const index of again) {
+        const { build, login, scope } = results[index];
+        results[index] = this.prepare(build, login, scope);
       }
-      this.judge(sent);
-      results.push(sent);
+      const resent = again.map((index) => results[index]);
+      await this.transmit(resent, offsetsUs && again.map((index) => offsetsUs[index]));
+      this.noteServed(resent);
+      const wasLetIn = resent.some((sent) => !sent.isSignedOut);
+      this.hasSplitAGroup ||= wasLetIn && again.length < results.length;
     }
+    for (const sent of results) this.judge(sent);
     return results;
+  }
+
+  /** @param {Exchange[]} exchanges */
+  noteServed(exchanges) {
+    for (const { login, isSignedOut } of exchanges) {
+      if (login && !isSignedOut) this.served.add(login.actor.name);
+    }
+  }
+
+  /** @param {(Login | null)[]} logins */
+  async renew(logins) {
+    for (const login of new Set(logins)) {
+      if (!login) continue;
+      await this.logIn(login);
+      if (login.signsUp && this.served.has(login.actor.name)) this.replaced.add(login.actor.name);
+    }
   }
 
   /** @param {string} purpose @param {Formula} build @param {Login | null} login */
@@ -228,11 +250,14 @@ export class Client {
   /** @param {Login} login */
   async logIn(login) {
     login.ready = false;
-    login.cookies.clear();
+    login.jar = new Jar();
     login.fields.clear();
     login.token = uniqueToken();
     for (const build of login.actor.role.setup) {
       const sent = await this.setUp(`setting up ${login.actor.name}`, build, login);
+      const written = serialize(this.endpoint, sent.message);
+      const tokens = [...sent.scope.get("unique").values()];
+      login.signsUp ||= tokens.some((token) => written.includes(token));
       const { capture } = sent.request;
       if (capture) login.fields = merged(login.fields, sent.evaluate(capture));
     }

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-import email.utils
 import re
-import time
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from .cookies import Jar
 from .data import parse_json, plain_text
 from .errors import ExpressionError, Inconclusive, excerpt, keep_secret
-from .request import Request, encode_request
+from .reply import Reply
+from .request import Request, encode_request, entries_of
 from .scope import Scope, call_with, read_env, unique_token
 from .server import App
 from .values import plain, truth
-from .wire import Endpoint, Message, Reply, exchange
+from .wire import Endpoint, Message, exchange, serialize
 
 SECRET_NAME = re.compile("auth|key|password|secret|session|token", re.IGNORECASE)
 
@@ -48,9 +48,10 @@ class Login:
     actor: Actor
     fields: dict[str, Any] = dataclasses.field(default_factory=dict)
     reading: dict[str, Any] = dataclasses.field(default_factory=dict)
-    cookies: dict[str, str] = dataclasses.field(default_factory=dict)
+    jar: Jar = dataclasses.field(default_factory=Jar)
     token: str = dataclasses.field(default_factory=unique_token)
     ready: bool = False
+    signs_up: bool = False  # Its set-up sends a `unique` token, so each makes another user.
 
     def value(self) -> dict[str, Any]:
         name = self.actor.name
@@ -69,6 +70,7 @@ class Exchange:
     message: Message
     reply: Reply = dataclasses.field(default_factory=Reply)
     response: dict[str, Any] = dataclasses.field(default_factory=dict)
+    body_problem: str = ""  # Why the body is null, though the reply has text.
 
     @property
     def ok(self) -> bool:
@@ -78,49 +80,38 @@ class Exchange:
     def failed(self) -> bool:
         return bool(self.reply.failure) or (self.reply.status >= 500 and not self.ok)
 
+    @property
+    def is_signed_out(self) -> bool:
+        return self.reply.status == 401 and self.login is not None and self.login.actor.role.shared
+
+    @property
+    def is_error_page(self) -> bool:
+        """Such a reply need not have the shape that `ok` expects of the app's own."""
+        status = self.reply.status
+        is_bare = status >= 400 and self.response["body"] is None
+        return is_bare or status >= 500 or status in (401, 429)
+
     def evaluate(self, function: Callable[..., Any]) -> Any:
-        cookies = dict(self.login.cookies) if self.login else {}
+        cookies = self.login.jar.by_name() if self.login else {}
         scope = {**self.scope, "cookies": cookies, "response": self.response}
-        return plain(call_with(scope, function))
+        try:
+            return plain(call_with(scope, function))
+        except ExpressionError as error:
+            raise ExpressionError(f"{error}; {self.describe()}") from None
 
     def describe(self) -> str:
         outcome = self.reply.failure or f"got {self.reply.status} {excerpt(self.reply.text)}"
+        if self.ok and self.body_problem:
+            outcome += f", which {self.body_problem}"
         return f"{self.message.method} {self.message.target} {outcome}".strip()
 
 
-def is_deletion(cookie_attributes: list[str]) -> bool:
-    pairs = (attribute.partition("=") for attribute in cookie_attributes)
-    attributes = {name.strip().lower(): value.strip() for name, _, value in pairs}
-    if re.fullmatch(r"-?[0-9]+", attributes.get("max-age", "")):
-        return int(attributes["max-age"]) <= 0
-    expires = email.utils.parsedate_tz(attributes.get("expires", ""))
-    return expires is not None and email.utils.mktime_tz(expires) <= time.time()
-
-
-def update_cookies(jar: dict[str, str], reply: Reply) -> None:
-    for header, line in reply.headers:
-        pair, *attributes = line.split(";")
-        name, equals, value = (part.strip() for part in pair.partition("="))
-        if header != "set-cookie" or not equals or not name:
-            continue
-        keep_secret(value)
-        if is_deletion(attributes):
-            jar.pop(name, None)
-        else:
-            jar[name] = value
-
-
-def response_value(reply: Reply, ok: bool) -> dict[str, Any]:
+def response_value(reply: Reply, ok: bool, body: Any) -> dict[str, Any]:
     headers: dict[str, str] = {}
     for name, value in reply.headers:
         headers[name] = f"{headers[name]}, {value}" if name in headers else value
-    return {
-        "status": Fraction(reply.status),
-        "ok": ok,
-        "headers": headers,
-        "text": reply.text,
-        "body": parse_json(reply.text),
-    }
+    status = Fraction(reply.status)
+    return {"status": status, "ok": ok, "headers": headers, "text": reply.text, "body": body}
 
 
 class Client:
@@ -129,6 +120,9 @@ class Client:
         self.endpoint = endpoint
         self.env = read_env()
         self.sequence_token = unique_token()
+        self.served: set[str] = set()  # The actors whose requests the app has let in.
+        self.replaced: set[str] = set()  # Those of them who then had to sign up as someone else.
+        self.has_split_a_group = False  # Some members were sent again after a 401, and some not.
 
     def prepare(self, build: Callable[..., Request], login: Login | None, names: Scope) -> Exchange:
         unique = {
@@ -137,24 +131,23 @@ class Client:
             "actor": login.token if login else self.sequence_token,
             "sequence": self.sequence_token,
         }
+        jar = login.jar if login else Jar()
         scope = {
             **names,
             "env": self.env,
             "unique": unique,
             "actor": login.value() if login else None,
-            "cookies": dict(login.cookies) if login else {},
+            "cookies": jar.by_name(),
         }
         request = call_with(scope, build)
         headers = self.headers_of(login, scope) if login else {}
-        message = encode_request(request, headers, self.endpoint, self.app.prefix())
+        message = encode_request(request, headers, jar, self.endpoint, self.app.prefix())
         return Exchange(build, login, scope, request, message)
 
     def headers_of(self, login: Login, scope: Scope) -> dict[str, Any]:
-        headers = {}
-        if login.cookies:
-            headers["Cookie"] = "; ".join(f"{name}={text}" for name, text in login.cookies.items())
+        headers: dict[str, Any] = {}
         if login.ready and login.actor.role.headers:
-            headers.update(call_with(scope, login.actor.role.headers))
+            headers.update(entries_of(call_with(scope, login.actor.role.headers)))
         for name, value in plain(headers).items():
             if SECRET_NAME.search(name):
                 keep_secret(plain_text(value).rpartition(" ")[2])
@@ -169,35 +162,53 @@ class Client:
         for each, reply in zip(exchanges, replies):
             each.reply = reply
             if each.login:
-                update_cookies(each.login.cookies, reply)
+                each.login.jar.update(reply.headers)
+            if reply.is_too_large:
+                raise Inconclusive(each.describe())
 
     def judge(self, sent: Exchange, ok_below: int = 300) -> None:
-        sent.response = response_value(sent.reply, 200 <= sent.reply.status < ok_below)
+        body, sent.body_problem = parse_json(sent.reply.text)
+        sent.response = response_value(sent.reply, 200 <= sent.reply.status < ok_below, body)
         if not sent.request.ok or sent.reply.failure:
             return
         try:
             sent.response["ok"] = truth(sent.evaluate(sent.request.ok))
         except ExpressionError:
-            # An error page need not have the shape that `ok` expects of the app's own replies.
-            if sent.reply.status < 500 and sent.reply.status != 401:
+            if not sent.is_error_page:
                 raise
 
     def send(
         self, exchanges: list[Exchange], offsets_us: list[int] | None = None
     ) -> list[Exchange]:
+        """Those that a shared actor is answered 401 go once more, together, after a new log-in."""
         self.transmit(exchanges, offsets_us)
-        renewed = set()
-        results = []
-        for sent in exchanges:
-            if sent.reply.status == 401 and sent.login and sent.login.actor.role.shared:
-                if sent.login.actor.name not in renewed:
-                    renewed.add(sent.login.actor.name)
-                    self.log_in(sent.login)
-                sent = self.prepare(sent.build, sent.login, sent.scope)
-                self.transmit([sent])
+        self.note_served(exchanges)
+        results = list(exchanges)
+        again = [index for index, sent in enumerate(results) if sent.is_signed_out]
+        if again:
+            self.renew([results[index].login for index in again])
+            for index in again:
+                sent = results[index]
+                results[index] = self.prepare(sent.build, sent.login, sent.scope)
+            resent = [results[index] for index in again]
+            self.transmit(resent, offsets_us and [offsets_us[index] for index in again])
+            self.note_served(resent)
+            was_let_in = not all(sent.is_signed_out for sent in resent)
+            self.has_split_a_group |= was_let_in and len(again) < len(results)
+        for sent in results:
             self.judge(sent)
-            results.append(sent)
         return results
+
+    def note_served(self, exchanges: list[Exchange]) -> None:
+        for sent in exchanges:
+            if sent.login and not sent.is_signed_out:
+                self.served.add(sent.login.actor.name)
+
+    def renew(self, logins: list[Login | None]) -> None:
+        for name, login in {each.actor.name: each for each in logins if each}.items():
+            self.log_in(login)
+            if login.signs_up and name in self.served:
+                self.replaced.add(name)
 
     def set_up(self, purpose: str, build: Callable[..., Request], login: Login | None) -> Exchange:
         sent = self.prepare(build, login, {})
@@ -209,11 +220,13 @@ class Client:
 
     def log_in(self, login: Login) -> None:
         login.ready = False
-        login.cookies.clear()
+        login.jar = Jar()
         login.fields.clear()
         login.token = unique_token()
         for build in login.actor.role.setup:
             sent = self.set_up(f"setting up {login.actor.name}", build, login)
+            written = serialize(self.endpoint, sent.message).decode()
+            login.signs_up |= any(token in written for token in sent.scope["unique"].values())
             if sent.request.capture:
                 login.fields.update(sent.evaluate(sent.request.capture))
         login.ready = True

@@ -4,30 +4,37 @@ import { Fraction } from "./decimals.mjs";
 import { ExpressionError, excerpt } from "./errors.mjs";
 
 const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const MAX_JSON_DEPTH = 200;
 
 /** @param {any} marked @returns {any} */
-function unmark(marked) {
+function unmark(marked, depth = 0) {
   if (typeof marked === "string") {
     const data = marked.startsWith("#") ? Fraction.parse(marked.slice(1)) : marked.slice(1);
-    if (data === null) throw new RangeError("a number has too many digits");
+    if (data === null) throw new SyntaxError("a number has too many digits");
     return data;
   }
-  if (Array.isArray(marked)) return marked.map(unmark);
   if (marked === null || typeof marked === "boolean") return marked;
-  return new Map(Object.entries(marked).map(([key, item]) => [unmark(key), unmark(item)]));
+  if (depth === MAX_JSON_DEPTH) throw new RangeError("too deep");
+  const inner = (/** @type {any} */ item) => unmark(item, depth + 1);
+  if (Array.isArray(marked)) return marked.map(inner);
+  return new Map(Object.entries(marked).map(([key, item]) => [inner(key), inner(item)]));
 }
 
-/** Gives null if the text is not JSON. @param {string} written */
+/**
+ * Gives the data and "", or else null and what is wrong with the text.
+ * @param {string} written @returns {[any, string]}
+ */
 export function parseJson(written) {
-  const json = written.replace(/^\uFEFF/, "");
+  const json = written.replace(/^\uFEFF/, "") || "null";
   try {
     JSON.parse(json);
     // As marked text, numbers keep their digits, and keys like "7" their place.
     const mark = (/** @type {string} */ token) =>
       token.startsWith('"') ? `"'${token.slice(1)}` : `"#${token}"`;
-    return unmark(JSON.parse(json.replace(JSON_TOKEN, mark)));
-  } catch {
-    return null;
+    return [unmark(JSON.parse(json.replace(JSON_TOKEN, mark))), ""];
+  } catch (error) {
+    const isDeep = error instanceof RangeError;
+    return [null, isDeep ? `is nested more than ${MAX_JSON_DEPTH} deep` : "is not JSON"];
   }
 }
 

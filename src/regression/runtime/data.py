@@ -9,6 +9,8 @@ from typing import Any
 from .decimals import number_text, parse_number
 from .errors import ExpressionError, excerpt
 
+MAX_JSON_DEPTH = 200
+
 
 def read_number(written: str) -> Fraction:
     value = parse_number(written)
@@ -17,17 +19,29 @@ def read_number(written: str) -> Fraction:
     return value
 
 
-def parse_json(written: str) -> Any:
-    """Gives None if the text is not JSON."""
+def check_depth(data: Any, depth: int = 0) -> None:
+    if isinstance(data, (list, dict)):
+        if depth == MAX_JSON_DEPTH:
+            raise RecursionError
+        for item in data.values() if isinstance(data, dict) else data:
+            check_depth(item, depth + 1)
+
+
+def parse_json(written: str) -> tuple[Any, str]:
+    """Gives the data and "", or else None and what is wrong with the text."""
     try:
-        return json.loads(
-            written.removeprefix("\ufeff"),
+        data = json.loads(
+            written.removeprefix("\ufeff") or "null",
             parse_int=read_number,
             parse_float=read_number,
             parse_constant=read_number,
         )
-    except (ValueError, RecursionError):
-        return None
+        check_depth(data)
+    except ValueError:
+        return None, "is not JSON"
+    except RecursionError:
+        return None, f"is nested more than {MAX_JSON_DEPTH} deep"
+    return data, ""
 
 
 def to_json(data: Any) -> str:

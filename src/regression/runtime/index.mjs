@@ -12,6 +12,8 @@ export * from "./logic.mjs";
 export * from "./patterns.mjs";
 export * from "./functions.mjs";
 export * from "./times.mjs";
+export * from "./reply.mjs";
+export * from "./cookies.mjs";
 export * from "./wire.mjs";
 export * from "./scope.mjs";
 export * from "./server.mjs";

@@ -63,7 +63,7 @@ async function repeat(attempt, attempts) {
 }
 
 /**
- * Runs the steps `attempts` times. Each time, the rule has `settleMs` to become true.
+ * Runs the steps `attempts` times. After each step, the rule has `settleMs` to become true.
  * @param {App} app @param {Readers} readers @param {Trial["steps"]} steps
  * @param {Trial["rule"]} rule @param {Check} on
  */

@@ -71,7 +71,7 @@ def replay(
     attempts: int = 1,
     settle_ms: int = 0,
 ) -> None:
-    """Runs the steps `attempts` times. Each time, the rule has `settle_ms` to become true."""
+    """Runs the steps `attempts` times. After each step, the rule has `settle_ms` to become true."""
     record_verdict("started")
     if not __debug__:
         raise Inconclusive("Python's -O option turns assertions off; run the test without it")

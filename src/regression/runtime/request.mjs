@@ -5,17 +5,19 @@ import { ExpressionError, Inconclusive, escapeBytes, percentEncode } from "./err
 import { uniqueToken } from "./scope.mjs";
 import { plain, textOf } from "./values.mjs";
 import { loopbackUrl } from "./wire.mjs";
+/** @import { Jar } from "./cookies.mjs" */
 /** @import { Formula } from "./scope.mjs" */
 /** @import { Endpoint, Message } from "./wire.mjs" */
 
 /**
- * `ok`, `capture` and `select` are functions that may also ask for `response`.
+ * `ok`, `capture` and `select` are functions that may also ask for `response`. Where names are
+ * computed, a map is written as a list of pairs.
  * @typedef {object} RequestParts
  * @property {any} [query]
  * @property {any} [headers]
  * @property {any} [json]
  * @property {any} [form]
- * @property {Record<string, any>} [multipart]
+ * @property {any} [multipart]
  * @property {any} [body]
  * @property {Formula} [ok]
  * @property {Formula} [capture]
@@ -115,10 +117,10 @@ function quotedInPart(value) {
   return `"${escapeBytes(textOf(value), /["\r\n]/g)}"`;
 }
 
-/** @param {Record<string, any>} fields @param {string} boundary */
+/** @param {any} fields @param {string} boundary */
 function encodeMultipart(fields, boundary) {
   const lines = [];
-  for (const [name, field] of Object.entries(fields)) {
+  for (const [name, field] of Array.isArray(fields) ? fields : Object.entries(fields)) {
     const part = field instanceof Upload ? field : new Upload(field);
     let disposition = `Content-Disposition: form-data; name=${quotedInPart(name)}`;
     if (part.filename !== undefined) disposition += `; filename=${quotedInPart(part.filename)}`;
@@ -148,20 +150,31 @@ function encodeBody(given) {
   return ["", ""];
 }
 
-/**
- * @param {AppRequest} given @param {any} actorHeaders @param {Endpoint} endpoint
- * @param {string} basePath
- * @returns {Message}
- */
-export function encodeRequest(given, actorHeaders, endpoint, basePath) {
-  const [contentType, body] = encodeBody(given);
+/** A later layer overrides an earlier one, and a null takes a header away. @param {any[]} layers */
+function encodeHeaders(layers) {
   const headers = new Map();
-  for (const [name, value] of [...plain(actorHeaders), ...plain(given.headers ?? {})]) {
+  for (const [name, value] of layers.flatMap((layer) => [...plain(layer)])) {
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name)) {
+      throw new ExpressionError(`${show(name)} is not a valid header name`);
+    }
     headers.delete(name.toLowerCase());
     if (value !== null) headers.set(name.toLowerCase(), [name, headerValue(name, value)]);
   }
+  return headers;
+}
+
+/**
+ * @param {AppRequest} given @param {any} actorHeaders @param {Jar} jar @param {Endpoint} endpoint
+ * @param {string} basePath
+ * @returns {Message}
+ */
+export function encodeRequest(given, actorHeaders, jar, endpoint, basePath) {
+  const target = encodeTarget(given, endpoint, basePath);
+  const [contentType, body] = encodeBody(given);
+  const cookies = { Cookie: jar.header(target) || null };
+  const headers = encodeHeaders([cookies, actorHeaders, given.headers ?? {}]);
   if (contentType && !headers.has("content-type")) {
     headers.set("content-type", ["Content-Type", contentType]);
   }
-  return { method: given.method, target: encodeTarget(given, endpoint, basePath), headers, body };
+  return { method: given.method, target, headers, body };
 }

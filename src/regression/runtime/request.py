@@ -6,8 +6,9 @@ import dataclasses
 import re
 import urllib.parse
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Union
 
+from .cookies import Jar
 from .data import plain_text, show, to_json
 from .errors import ExpressionError, Inconclusive
 from .scope import unique_token
@@ -16,6 +17,10 @@ from .wire import Endpoint, Message, is_loopback
 
 NO_BODY: Any = object()
 PRINTABLE_ASCII = "".join(chr(code) for code in range(0x21, 0x7F))
+HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+
+# A map, or a list of pairs where the names are computed.
+Pairs = Union[dict[str, Any], list[tuple[str, Any]]]
 
 
 @dataclasses.dataclass
@@ -38,11 +43,11 @@ class Request:
 
     method: str
     target: str | Link
-    query: dict[str, Any] = dataclasses.field(default_factory=dict)
-    headers: dict[str, Any] = dataclasses.field(default_factory=dict)
+    query: Pairs = dataclasses.field(default_factory=dict)
+    headers: Pairs = dataclasses.field(default_factory=dict)
     json: Any = NO_BODY
-    form: dict[str, Any] | None = None
-    multipart: dict[str, Any] | None = None
+    form: Pairs | None = None
+    multipart: Pairs | None = None
     body: Any = NO_BODY
     ok: Callable[..., Any] | None = None
     capture: Callable[..., Any] | None = None
@@ -76,10 +81,14 @@ def values_for_key(value: Any) -> list[Any]:
     return [item for item in (data if isinstance(data, list) else [data]) if item is not None]
 
 
-def encode_pairs(pairs: dict[str, Any]) -> str:
+def entries_of(pairs: Pairs) -> list[tuple[str, Any]]:
+    return list(pairs.items() if isinstance(pairs, dict) else pairs)
+
+
+def encode_pairs(pairs: Pairs) -> str:
     return "&".join(
         f"{percent_encode(name)}={percent_encode(item)}"
-        for name, value in pairs.items()
+        for name, value in entries_of(pairs)
         for item in values_for_key(value)
     )
 
@@ -120,9 +129,9 @@ def quoted_in_part(value: Any) -> str:
     return f'"{escaped}"'
 
 
-def encode_multipart(fields: dict[str, Any], boundary: str) -> str:
+def encode_multipart(fields: Pairs, boundary: str) -> str:
     lines = []
-    for name, field in fields.items():
+    for name, field in entries_of(fields):
         part = field if isinstance(field, Upload) else Upload(field)
         disposition = f"Content-Disposition: form-data; name={quoted_in_part(name)}"
         if part.filename is not None:
@@ -152,16 +161,25 @@ def encode_body(request: Request) -> tuple[str, str]:
     return "", ""
 
 
-def encode_request(
-    request: Request, actor_headers: dict[str, Any], endpoint: Endpoint, base_path: str
-) -> Message:
-    content_type, body = encode_body(request)
+def encode_headers(layers: list[Pairs]) -> dict[str, tuple[str, str]]:
+    """A later layer overrides an earlier one, and a null takes a header away."""
     headers: dict[str, tuple[str, str]] = {}
-    for name, value in [*actor_headers.items(), *request.headers.items()]:
+    for name, value in (entry for layer in layers for entry in entries_of(layer)):
+        if not HEADER_NAME.fullmatch(name):
+            raise ExpressionError(f"{show(name)} is not a valid header name")
         headers.pop(name.lower(), None)
         if plain(value) is not None:
             headers[name.lower()] = (name, header_value(name, value))
+    return headers
+
+
+def encode_request(
+    request: Request, actor_headers: Pairs, jar: Jar, endpoint: Endpoint, base_path: str
+) -> Message:
+    target = encode_target(request, endpoint, base_path)
+    content_type, body = encode_body(request)
+    cookies = {"Cookie": jar.header(target) or None}
+    headers = encode_headers([cookies, actor_headers, request.headers])
     if content_type:
         headers.setdefault("content-type", ("Content-Type", content_type))
-    target = encode_target(request, endpoint, base_path)
     return Message(request.method, target, headers, body.encode())

@@ -1,5 +1,6 @@
 // One pass through a test's steps, on fresh entities.
 
+import assert from "node:assert";
 import { Actor, Client, Exchange } from "./client.mjs";
 import { NotRepeated, ServerFailure } from "./errors.mjs";
 import { merged } from "./scope.mjs";
@@ -118,6 +119,10 @@ export class Run {
   /** @type {Fields[]} */ history = [];
   /** @type {Result[]} */ last = []; // The latest step's requests.
   /** @type {(result: Result) => boolean} */ isExcused = () => false; // For its 5xx.
+  // A fault has no calls.
+  /** @type {(calls: Call[]) => Promise<void>} */ beforeStep = async () => {};
+  /** @type {() => Promise<void>} */ afterStep = async () => {};
+  lastWasFault = false;
   stepIndex = 0;
 
   /** @param {Instance} instance @param {World} world */
@@ -141,7 +146,7 @@ export class Run {
     for (const party of calls.flatMap((call) => [call.actor, ...call.refs.values()])) {
       if (party) await this.resolve(party);
     }
-    await this.beginStep();
+    await this.beginStep(calls);
     this.last = [];
     for (const call of calls) this.last.push(await this.prepare(call));
     await this.send(offsetsUs);
@@ -158,10 +163,8 @@ export class Run {
   /** Sends the last request again, byte for byte, as a client that lost the reply would. */
   async retry({ mayFail = false } = {}) {
     const [original] = this.last;
-    await this.beginStep();
-    const sent = new Exchange(original.sent);
-    await this.world.client.transmit([sent]);
-    this.world.client.judge(sent);
+    await this.beginStep([]);
+    const [sent] = await this.world.client.send([new Exchange(original.sent)]);
     this.last = [new Result(original.call, original.refs, sent)];
     this.checkFailures(mayFail);
     await this.endStep();
@@ -171,10 +174,28 @@ export class Run {
   async restart() {
     const { server } = this.instance;
     if (!server) throw new NotRepeated("cannot restart an app that this test did not start");
-    await this.beginStep();
+    await this.beginStep([]);
     await server.restart({ keepData: true });
     this.last = [];
     await this.endStep();
+  }
+
+  /**
+   * Sets aside a verdict that may be the work of an expired token.
+   * @param {() => Promise<void>} judge
+   */
+  async verdict(judge) {
+    const { client } = this.world;
+    try {
+      await judge();
+    } catch (error) {
+      const [who] = client.replaced;
+      if (!who || !(error instanceof assert.AssertionError)) throw error;
+      throw new NotRepeated(`${who} was answered 401, and signed up as someone else`);
+    }
+    if (client.hasSplitAGroup) {
+      throw new NotRepeated("a token expired within a group, so its requests did not meet");
+    }
   }
 
   /** @param {Party} party */
@@ -185,7 +206,10 @@ export class Run {
     return party instanceof Actor ? this.world.enter(party) : party;
   }
 
-  async beginStep() {
+  /** @param {Call[]} calls */
+  async beginStep(calls) {
+    this.lastWasFault = calls.length === 0;
+    await this.beforeStep(calls);
     if (this.world.needsReading) await this.world.readAll();
     this.before = this.world.snapshot();
   }
@@ -193,6 +217,7 @@ export class Run {
   async endStep() {
     await this.world.readAll();
     this.stepIndex += 1;
+    await this.afterStep();
   }
 
   /** @param {Call} call */

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -110,7 +111,10 @@ class Run:
         self.history: list[dict[str, Any]] = []
         self.step_index = 0
         self.last: list[Result] = []  # The latest step's requests.
+        self.last_was_fault = False
         self.before = self.world.snapshot()
+        self.before_step: Callable[[list[Call]], None] = lambda _: None  # A fault has no calls.
+        self.after_step: Callable[[], None] = lambda: None
         self.is_excused: Callable[[Result], bool] = lambda _: False  # For its 5xx.
 
     def step(self, call: Call, *, may_fail: bool = False) -> Result:
@@ -124,7 +128,7 @@ class Run:
             for party in [call.actor, *call.refs.values()]:
                 if party:
                     self.resolve(party)
-        self.begin_step()
+        self.begin_step(calls)
         self.last = [self.prepare(call) for call in calls]
         self.send(offsets_us)
         self.check_failures(may_fail)
@@ -138,10 +142,8 @@ class Run:
     def retry(self, *, may_fail: bool = False) -> None:
         """Sends the last request again, byte for byte, as a client that lost the reply would."""
         [original] = self.last
-        self.begin_step()
-        sent = dataclasses.replace(original.sent)
-        self.world.client.transmit([sent])
-        self.world.client.judge(sent)
+        self.begin_step([])
+        [sent] = self.world.client.send([dataclasses.replace(original.sent)])
         self.last = [Result(original.call, original.refs, sent)]
         self.check_failures(may_fail)
         self.end_step()
@@ -150,17 +152,33 @@ class Run:
         """Kills the app and starts it again on the same data."""
         if not self.instance.server:
             raise NotRepeated("cannot restart an app that this test did not start")
-        self.begin_step()
+        self.begin_step([])
         self.instance.server.restart(keep_data=True)
         self.last = []
         self.end_step()
+
+    @contextlib.contextmanager
+    def verdict(self) -> Iterator[None]:
+        """Sets aside a verdict that may be the work of an expired token."""
+        client = self.world.client
+        try:
+            yield
+        except AssertionError:
+            if not client.replaced:
+                raise
+            who = min(client.replaced)
+            raise NotRepeated(f"{who} was answered 401, and signed up as someone else") from None
+        if client.has_split_a_group:
+            raise NotRepeated("a token expired within a group, so its requests did not meet")
 
     def resolve(self, party: Actor | Entity | Missing) -> Entity:
         if isinstance(party, Missing):
             raise NotRepeated(f"a later step needs an entity, but {party.reason}")
         return self.world.enter(party) if isinstance(party, Actor) else party
 
-    def begin_step(self) -> None:
+    def begin_step(self, calls: list[Call]) -> None:
+        self.last_was_fault = not calls
+        self.before_step(calls)
         if self.world.needs_reading:
             self.world.read_all()
         self.before = self.world.snapshot()
@@ -168,6 +186,7 @@ class Run:
     def end_step(self) -> None:
         self.world.read_all()
         self.step_index += 1
+        self.after_step()
 
     def prepare(self, call: Call) -> Result:
         refs = {name: self.resolve(party) for name, party in call.refs.items()}

@@ -104,8 +104,10 @@ export class SerialOrders extends Comparing {
     // One serial run comes before the group's and others after it, so that clocks show up.
     await this.firstRun(trial, [...Array(this.size).keys()]);
     const run = await this.play(trial, null);
-    if (!this.applies(run)) return;
-    callWith(merged({ mismatches: await this.mismatches(trial, run) }), trial.rule);
+    await run.verdict(async () => {
+      if (!this.appliesToStep(run)) return;
+      callWith(merged({ mismatches: await this.mismatches(trial, run) }), trial.rule);
+    });
   }
 
   /** @param {Trial} trial @param {number[] | null} order */

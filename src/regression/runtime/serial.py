@@ -112,8 +112,9 @@ class SerialOrders(Comparing):
         if not self.first_runs:
             play(tuple(range(self.size)))
         run = play(None)
-        if self.applies(run):
-            call_with({"mismatches": self.mismatches(run, play)}, rule)
+        with run.verdict():
+            if self.applies_to_step(run):
+                call_with({"mismatches": self.mismatches(run, play)}, rule)
 
     def mismatches(self, run: GroupRun, play: Callable[[Order], GroupRun]) -> list[str]:
         orders = list(candidate_orders(run))

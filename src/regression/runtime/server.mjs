@@ -178,25 +178,27 @@ export class Server {
     const { start, startTimeoutS } = this.app;
     this.job = new Job(fillIn(start), this.environment, this.logFile);
     const deadline = performance.now() + startTimeoutS * 1000;
-    while (!(await this.isReady())) {
+    for (;;) {
+      const trouble = await this.whyNotReady();
+      if (!trouble) return "";
       // A command that ends with 0 may have left the app running in the background.
       if (this.job.failure) return `\`${fillIn(start)}\` ended with status ${this.job.failure}`;
       if (performance.now() > deadline) {
-        return `the app did not get ready in ${startTimeoutS} s`;
+        return `the app did not get ready in ${startTimeoutS} s: ${trouble}`;
       }
       await sleep(POLL_MS);
     }
-    return "";
   }
 
-  async isReady() {
+  async whyNotReady() {
     const target = this.app.readyPath();
     const probe = { method: "GET", target, headers: new Map(), body: "" };
     try {
       const [reply] = await exchange(this.endpoint, [probe], this.app.timeoutMs);
-      return !reply.failure && reply.status < 500;
+      if (!reply.failure && reply.status < 500) return "";
+      return `GET ${target} ${reply.failure || `got ${reply.status}`}`;
     } catch (error) {
-      if (error instanceof Unreachable) return false;
+      if (error instanceof Unreachable) return error.message;
       throw error;
     }
   }

@@ -157,22 +157,24 @@ class Server:
         """Returns what went wrong, if anything did."""
         self.process = self.spawn(self.app.start)
         deadline = time.monotonic() + self.app.start_timeout_s
-        while not self.is_ready():
+        while trouble := self.why_not_ready():
             # A command that ends with 0 may have left the app running in the background.
             if self.process.poll():
                 return f"`{fill_in(self.app.start)}` ended with status {self.process.returncode}"
             if time.monotonic() > deadline:
-                return f"the app did not get ready in {self.app.start_timeout_s} s"
+                return f"the app did not get ready in {self.app.start_timeout_s} s: {trouble}"
             time.sleep(POLL_S)
         return ""
 
-    def is_ready(self) -> bool:
+    def why_not_ready(self) -> str:
         probe = Message("GET", self.app.ready_path(), {})
         try:
             [reply] = exchange(self.endpoint, [probe], self.app.timeout_ms / 1000)
-        except Unreachable:
-            return False
-        return not reply.failure and reply.status < 500
+        except Unreachable as error:
+            return str(error)
+        if not reply.failure and reply.status < 500:
+            return ""
+        return f"GET {probe.target} {reply.failure or f'got {reply.status}'}"
 
     def kill(self) -> None:
         if not self.process:

@@ -1,12 +1,10 @@
 // HTTP on plain sockets: no proxy, no redirects, and nothing is ever sent twice.
 
 import { once } from "node:events";
-import http from "node:http";
 import net from "node:net";
-import { Duplex } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import zlib from "node:zlib";
 import { Inconclusive, Unreachable } from "./errors.mjs";
+import { noReply, receive } from "./reply.mjs";
 
 /** @typedef {{host: string, port: number, prefix: string}} Endpoint */
 /**
@@ -16,23 +14,10 @@ import { Inconclusive, Unreachable } from "./errors.mjs";
  * @property {Map<string, [string, string]>} headers By lower-case name: the name and the value.
  * @property {string} body
  */
-/**
- * @typedef {object} Reply
- * @property {number} status
- * @property {[string, string][]} headers
- * @property {string} text
- * @property {string} failure Why there was no reply.
- */
 
 // Time for the app to accept a group's connections and read what they hold so far.
 const WARM_UP_MS = 20;
 const HELD_BYTES = 4;
-const MAX_HEADER_BYTES = 1 << 20;
-
-/** @param {string} failure @returns {Reply} */
-export function noReply(failure) {
-  return { status: 0, headers: [], text: "", failure };
-}
 
 /** The URL, if it is plain HTTP to this machine. @param {string} address */
 export function loopbackUrl(address) {
@@ -69,7 +54,7 @@ export async function connect({ host, port }) {
 }
 
 /** @param {Endpoint} endpoint @param {Message} message */
-function serialize(endpoint, { method, target, headers, body }) {
+export function serialize(endpoint, { method, target, headers, body }) {
   const all = new Map([
     ["host", ["Host", `${endpoint.host}:${endpoint.port}`]],
     ["user-agent", ["User-Agent", "rook"]],
@@ -83,44 +68,6 @@ function serialize(endpoint, { method, target, headers, body }) {
   }
   const lines = [...all.values()].map(([name, value]) => `${name}: ${value}`);
   return Buffer.from([`${method} ${target} HTTP/1.1`, ...lines, "", body].join("\r\n"));
-}
-
-/**
- * Node's client parses the reply. What it writes goes nowhere, since only a plain socket can hold
- * back a request's last byte.
- * @param {net.Socket} socket @param {string} method
- * @returns {Promise<http.IncomingMessage>}
- */
-function parseReply(socket, method) {
-  const relay = new Duplex({ read() {}, write: (_chunk, _encoding, done) => done() });
-  socket.on("data", (chunk) => relay.push(chunk)).on("close", () => relay.push(null));
-  if (socket.destroyed) relay.push(null);
-  return new Promise((resolve, reject) => {
-    const options = { method, maxHeaderSize: MAX_HEADER_BYTES, createConnection: () => relay };
-    http.request(options, resolve).on("error", reject).end();
-  });
-}
-
-/** @param {net.Socket} socket @param {string} method @returns {Promise<Reply>} */
-async function receive(socket, method) {
-  try {
-    const response = await parseReply(socket, method);
-    const chunks = [];
-    for await (const chunk of response) chunks.push(chunk);
-    const raw = Buffer.concat(chunks);
-    const isZipped = raw.length > 0 && /gzip/i.test(response.headers["content-encoding"] ?? "");
-
-    /** @type {[string, string][]} */
-    const headers = [];
-    for (let index = 0; index < response.rawHeaders.length; index += 2) {
-      const [name, value] = response.rawHeaders.slice(index, index + 2);
-      headers.push([name.toLowerCase(), Buffer.from(value, "latin1").toString()]);
-    }
-    const body = isZipped ? zlib.unzipSync(raw) : raw;
-    return { status: response.statusCode ?? 0, headers, text: body.toString(), failure: "" };
-  } catch (error) {
-    return noReply(`got no reply (${error})`);
-  }
 }
 
 /**
@@ -168,6 +115,8 @@ export async function exchange(endpoint, messages, timeoutMs, offsetsUs = []) {
     while (sockets.length < messages.length) sockets.push(await connect(endpoint));
     const replies = messages.map(async ({ method }, index) => {
       const reply = await receive(sockets[index], method);
+      // A server that serves one connection at a time accepts the next only now.
+      sockets[index].destroy();
       return expired ? noReply("got no reply in time") : reply;
     });
     const payloads = messages.map((message) => serialize(endpoint, message));

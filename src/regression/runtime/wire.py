@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-import http.client
 import ipaddress
 import socket
 import threading
 import time
 import urllib.parse
-import zlib
 
 from .errors import Inconclusive
+from .reply import Reply, receive
 
 # Time for the app to accept a group's connections and read what they hold so far.
 WARM_UP_S = 0.02
 HELD_BYTES = 4
-GZIP_OR_ZLIB = zlib.MAX_WBITS + 32
 
 
 @dataclasses.dataclass(frozen=True)
@@ -37,14 +35,6 @@ class Message:
     target: str
     headers: dict[str, tuple[str, str]]  # By lower-case name: the name as written, and the value.
     body: bytes = b""
-
-
-@dataclasses.dataclass
-class Reply:
-    status: int = 0
-    headers: list[tuple[str, str]] = dataclasses.field(default_factory=list)
-    text: str = ""
-    failure: str = ""  # Why there was no reply.
 
 
 class Unreachable(Inconclusive):
@@ -72,6 +62,7 @@ def connect(endpoint: Endpoint, timeout_s: float) -> socket.socket:
     except OSError as error:
         raise Unreachable(f"cannot reach the app at {endpoint.authority}: {error}") from None
     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    connection.settimeout(None)  # One timer covers a whole exchange.
     return connection
 
 
@@ -87,21 +78,9 @@ def serialize(endpoint: Endpoint, message: Message) -> bytes:
     return "\r\n".join([*lines, "", ""]).encode() + message.body
 
 
-def receive(connection: socket.socket, method: str) -> Reply:
-    try:
-        with http.client.HTTPResponse(connection, method=method) as response:
-            response.begin()
-            body = response.read()
-        if body and "gzip" in response.headers.get("Content-Encoding", "").lower():
-            body = zlib.decompress(body, GZIP_OR_ZLIB)
-    except (OSError, http.client.HTTPException, zlib.error) as error:
-        return Reply(failure=f"got no reply ({error})")
-    # http.client reads headers as Latin-1.
-    headers = [
-        (name.lower(), value.encode("latin-1").decode(errors="replace").strip())
-        for name, value in response.getheaders()
-    ]
-    return Reply(response.status, headers, body.decode(errors="replace"))
+def shut_down(connection: socket.socket) -> None:
+    with contextlib.suppress(OSError):
+        connection.shutdown(socket.SHUT_RDWR)
 
 
 def write_to(connection: socket.socket, data: bytes) -> None:
@@ -144,8 +123,7 @@ def exchange(
         def hang_up() -> None:
             expired.set()
             for connection in connections:
-                with contextlib.suppress(OSError):
-                    connection.shutdown(socket.SHUT_RDWR)
+                shut_down(connection)
 
         timer = threading.Timer(timeout_s, hang_up)
         stack.callback(timer.cancel)
@@ -161,4 +139,6 @@ def exchange(
         for connection, message in zip(connections, messages):
             reply = receive(connection, message.method)
             replies.append(Reply(failure="got no reply in time") if expired.is_set() else reply)
+            # A server that serves one connection at a time accepts the next only now.
+            shut_down(connection)
         return replies

@@ -59,7 +59,7 @@ export class Entity {
 /** @param {string} subject @param {Exchange} sent */
 function readingOf(subject, sent) {
   if (sent.ok && sent.request.select) return sent.evaluate(sent.request.select);
-  if (sent.ok) return sent.reply.text ? sent.response.get("body") : new Map();
+  if (sent.ok && !sent.bodyProblem) return sent.reply.text ? sent.response.get("body") : new Map();
   const description = `reading ${subject}: ${sent.describe()}`;
   if (sent.failed) throw new ServerFailure([{ action: null, description }], !sent.reply.failure);
   throw new Inconclusive(description);
@@ -102,7 +102,9 @@ export class World {
   /** @param {string} type @param {Fields} fields @param {Login | null} owner */
   capture(type, fields, owner) {
     const earlier = [...this.entities.values()].filter((entity) => entity.type === type);
-    const fresh = new Entity(type, `${type}${earlier.length + 1}`, owner, fields);
+    let count = earlier.length + 1;
+    while (this.entities.has(`${type}${count}`)) count += 1;
+    const fresh = new Entity(type, `${type}${count}`, owner, fields);
     const match = earlier.find((old) => !old.replaced && this.haveOneIdentity(old, fresh));
     if (match && !match.gone) {
       match.fields = merged(match.fields, fields);

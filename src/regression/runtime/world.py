@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 from collections.abc import Callable
 from typing import Any
 
@@ -64,6 +65,8 @@ def reading_of(subject: str, sent: Exchange) -> Any:
         raise Inconclusive(f"reading {subject}: {sent.describe()}")
     if sent.request.select:
         return sent.evaluate(sent.request.select)
+    if sent.body_problem:
+        raise Inconclusive(f"reading {subject}: {sent.describe()}")
     return sent.response["body"] if sent.reply.text else {}
 
 
@@ -99,7 +102,8 @@ class World:
 
     def capture(self, type_name: str, fields: dict[str, Any], owner: Login | None) -> Entity:
         earlier = self.of_type(type_name)
-        new = Entity(type_name, f"{type_name}{len(earlier) + 1}", owner, fields)
+        names = (f"{type_name}{number}" for number in itertools.count(len(earlier) + 1))
+        new = Entity(type_name, next(n for n in names if n not in self.entities), owner, fields)
         for entity in earlier:
             if not entity.replaced and self.have_one_identity(entity, new):
                 entity.replaced = entity.gone

@@ -31,10 +31,10 @@ Value source_of(const model::MultipartField& field) {
 }
 
 template <typename Template>
-Value::Map sources_of(const model::Named<Template>& templates) {
+Value::Map sources_of(const model::TemplateNamed<Template>& templates) {
   Value::Map sources;
   for (const auto& [name, value] : templates) {
-    sources.emplace_back(name, source_of(value));
+    sources.emplace_back(name.source(), source_of(value));
   }
   return sources;
 }
@@ -49,7 +49,7 @@ model::DraftRequest draft_of(const model::Request& request) {
                             .multipart = sources_of(request.multipart),
                             .ok = request.ok ? request.ok->source() : ""};
   for (const auto& [name, value] : request.headers) {
-    draft.headers.emplace_back(name, value.source());
+    draft.headers.emplace_back(name.source(), value.source());
   }
   if (request.body_kind == model::Request::BodyKind::json) draft.json = source_of(request.json);
   if (request.body_kind == model::Request::BodyKind::text) draft.body = request.text.source();

@@ -58,7 +58,7 @@ std::optional<Slot> slot_of(const Behaviour& behaviour, const model::Param& para
   const openapi::Schema* body =
       operation != nullptr && operation->body ? operation->body->schema : nullptr;
   for (const auto& [name, value] : request.form) {
-    if (sends(value, param)) return Slot{name, member_of(body, name)};
+    if (sends(value, param)) return Slot{name.source(), member_of(body, name.source())};
   }
   return slot_in(request.json, {"", body}, param);
 }
