@@ -4,6 +4,7 @@
 
 #include <future>
 
+#include "httplib_versions.h"
 #include "rook/http/service.h"
 #include "rook/http/service_stream.h"
 #include "rook/support/descriptor.h"
@@ -33,7 +34,7 @@ ServiceResponse failed(Failure failure, std::string_view cause = {}) {
 }
 
 ServiceResponse failed(httplib::Error error) {
-  switch (error) {
+  switch (in_old_terms(error)) {
     case httplib::Error::Connection:
     case httplib::Error::ConnectionTimeout:
       return failed(Failure::unreachable);
@@ -62,9 +63,10 @@ std::unique_ptr<httplib::ClientImpl> make_client(const ServiceUrl& url) {
   if (!url.is_secure) return std::make_unique<httplib::ClientImpl>(url.host, url.port);
   auto client = std::make_unique<httplib::SSLClient>(url.host, url.port);
   client->enable_server_certificate_verification(true);
-  SSL_CTX_set_min_proto_version(client->ssl_context(), TLS1_2_VERSION);
-  SSL_CTX_set_app_data(client->ssl_context(), client.get());
-  SSL_CTX_set_info_callback(client->ssl_context(), forget_proxy_password);
+  SSL_CTX* context = tls_context_of(*client);
+  SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
+  SSL_CTX_set_app_data(context, client.get());
+  SSL_CTX_set_info_callback(context, forget_proxy_password);
   return client;
 }
 
@@ -74,7 +76,7 @@ class Call {
   explicit Call(const ServiceRequest& request) {
     const ServiceUrl url = parse_or_throw(request.url);
     client_ = make_client(url);
-    client_->set_url_encode(false);
+    leave_paths_unencoded(*client_);
     client_->set_connection_timeout(connect_timeout);
     // The caller's deadline comes first, and is told apart from a closed connection.
     client_->set_read_timeout(request.timeout + connect_timeout);
