@@ -1,6 +1,7 @@
 #include "helper_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <set>

@@ -1,7 +1,7 @@
 #include "rook/server/server.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 
 #include <cerrno>

@@ -3,6 +3,7 @@
 #include "next_commands.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstdint>
 

@@ -1,6 +1,7 @@
 #include "session/overview.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>

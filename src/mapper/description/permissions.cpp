@@ -1,6 +1,7 @@
 #include "description/permissions.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <sstream>

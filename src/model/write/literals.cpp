@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "rook/model/draft.h"
 #include "rook/value/json.h"

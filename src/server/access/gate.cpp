@@ -1,6 +1,6 @@
 #include "access/gate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "rook/support/text.h"
 #include "rook/support/tokens.h"

@@ -1,6 +1,6 @@
 #include "access/provider.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

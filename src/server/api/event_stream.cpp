@@ -1,6 +1,6 @@
 #include "api/event_stream.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace rook::server {
 namespace {

@@ -1,6 +1,6 @@
 #include "client/connection.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "rook/http/service_stream.h"
 #include "rook/value/json.h"

@@ -1,6 +1,6 @@
 #include "client/credentials.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "rook/support/files.h"
 #include "rook/support/private_file.h"

@@ -1,6 +1,6 @@
 #include "wire/time.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <chrono>

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "infer/patterns/life_cycle.h"
 
 // A final state stays as it is.

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "infer/patterns/patterns.h"
 
 // A request that is sent again counts once. A retry is not in `history`, so a field that follows

@@ -1,6 +1,7 @@
 #include "infer/patterns/list_sum.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "infer/text/vocabulary.h"
 

@@ -1,6 +1,7 @@
 #include "infer/patterns/phrasing.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "infer/patterns/patterns.h"
 
 // A number outside the range that the app declares is refused.

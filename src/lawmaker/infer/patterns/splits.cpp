@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "infer/patterns/list_sum.h"
 #include "infer/patterns/patterns.h"
 

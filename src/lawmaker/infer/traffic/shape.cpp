@@ -1,6 +1,7 @@
 #include "infer/traffic/shape.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <deque>
