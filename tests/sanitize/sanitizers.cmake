@@ -9,7 +9,7 @@ file(MAKE_DIRECTORY ${reports})
 execute_process(COMMAND chmod 1777 ${reports})
 add_library(sanitizer_options OBJECT ${CMAKE_CURRENT_LIST_DIR}/options.cpp)
 target_compile_definitions(sanitizer_options PRIVATE ROOK_SANITIZER_REPORTS="${reports}")
-link_libraries(sanitizer_options $<TARGET_OBJECTS:sanitizer_options>)
+link_libraries(sanitizer_options)
 
 add_compile_options(-fsanitize=${ROOK_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
 add_link_options(-fsanitize=${ROOK_SANITIZERS})
