@@ -24,9 +24,10 @@ void check_round_trip(const SourceFile& file, const model::Model* model) {
 void try_counterexample(std::string_view input) {
   static const model::Model library =
       model::load_model(ROOK_SOURCE_DIR "/tests/fuzz/inputs/model/library.yaml");
-  const SourceFile file = decoded("cx_001.json", input);
-  check_round_trip(file, nullptr);
-  check_round_trip(file, &library);
+  const auto file = try_decode("cx_001.json", input);
+  if (!file) return;
+  check_round_trip(*file, nullptr);
+  check_round_trip(*file, &library);
 }
 
 }  // namespace rook::fuzz

@@ -6,9 +6,8 @@
 #include <optional>
 
 #include "rook/model/document.h"
-#include "rook/support/text.h"
 #include "rook/value/json.h"
-#include "targets.h"
+#include "source_text.h"
 
 namespace rook::fuzz {
 namespace {
@@ -49,16 +48,13 @@ std::string outline(const Description& description) {
 }  // namespace
 
 void try_description(std::string_view input) {
-  const SourceFile file{"api.yaml", std::string(input)};
-  const auto description = try_describe(file);
+  const auto description = try_describe({"api.yaml", std::string(input)});
   if (!description) return;
   check_promises(*description);
 
-  // The rest is for text that needs no decoding.
-  const bool is_plain = !find_invalid_utf8(input) && !input.starts_with("\uFEFF") &&
-                        input.find_first_of(std::string_view("\r\0", 2)) == std::string::npos;
-  if (!is_plain) return;
-  const auto from_json = try_describe({"api.json", to_json(model::read_document(file))});
+  const auto file = try_decode("api.yaml", input);
+  if (!file) return;
+  const auto from_json = try_describe({"api.json", to_json(model::read_document(*file).root)});
   require(from_json && outline(*from_json) == outline(*description),
           "a description says the same as YAML and as JSON");
 }

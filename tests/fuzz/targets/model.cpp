@@ -32,11 +32,10 @@ void check_added_rule(const model::Model& before) {
 }  // namespace
 
 void try_model(std::string_view input) {
-  const SourceFile file = decoded("rook.yaml", input);
-  const auto loaded = try_parse(file, load_any);
-  // Decoding would have dropped a byte order mark.
-  if (!loaded || file.text.starts_with("\uFEFF")) return;
-  require(load_any({file.name, "# A comment.\n" + file.text}).hash == loaded->hash,
+  const auto file = try_decode("rook.yaml", input);
+  const auto loaded = file ? try_parse(*file, load_any) : std::nullopt;
+  if (!loaded) return;
+  require(load_any({file->name, "# A comment.\n" + file->text}).hash == loaded->hash,
           "a comment changes no model");
   check_added_rule(*loaded);
 }

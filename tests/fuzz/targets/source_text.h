@@ -3,17 +3,18 @@
 #include <algorithm>
 #include <optional>
 
-#include "rook/support/error.h"
-#include "rook/support/text.h"
+#include "rook/support/encoding.h"
 #include "targets.h"
 
 namespace rook::fuzz {
 
-// A file as its parser gets it, once it has been decoded.
-inline SourceFile decoded(std::string name, std::string_view input) {
-  std::string text(input);
-  std::erase_if(text, [](char each) { return each == '\0' || each == '\r'; });
-  return {std::move(name), to_valid_utf8(std::move(text))};
+// A file as its parser gets it. Empty if it is no text.
+inline std::optional<SourceFile> try_decode(const std::string& name, std::string_view input) {
+  try {
+    return decode_source(name, std::string(input));
+  } catch (const SourceError&) {
+    return std::nullopt;
+  }
 }
 
 // Empty if `parse` refuses the file, which it must do with a reason, at a line that the file has.
