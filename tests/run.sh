@@ -21,7 +21,8 @@ install_newest_libraries() {
     cp tests/newest-libraries.txt "$prefix/installed.txt"
   fi
   # They need their own, newer libstdc++.
-  configure_options+=("-DCMAKE_PREFIX_PATH=$prefix" "-DCMAKE_EXE_LINKER_FLAGS=-L$prefix/lib")
+  configure_options+=("-DCMAKE_PREFIX_PATH=$prefix"
+    "-DCMAKE_EXE_LINKER_FLAGS=-L$prefix/lib -Wl,-rpath,$prefix/lib")
 }
 
 has_reports() { compgen -G "$reports/*" >/dev/null; }
