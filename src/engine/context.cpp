@@ -6,7 +6,6 @@
 #include <array>
 #include <set>
 
-#include "rook/http/url.h"
 #include "rook/support/text.h"
 #include "rook/value/json.h"
 
@@ -14,15 +13,6 @@ namespace rook::engine {
 namespace {
 
 constexpr std::string_view prefix = "ROOK_ENV_";
-
-std::string with_escaped_slashes(std::string_view text) {
-  std::string escaped;
-  for (const char symbol : text) {
-    if (symbol == '/') escaped += '\\';
-    escaped += symbol;
-  }
-  return escaped;
-}
 
 }  // namespace
 
@@ -90,14 +80,7 @@ void Context::add_secret(const Value& secret) {
     }
     return;
   }
-  const std::string text = to_plain_text(secret);
-  if (text.size() < Secrets::min_length) return;
-  const std::string quoted = to_json(Value(text));
-  const std::string in_json = quoted.substr(1, quoted.size() - 2);
-  for (const std::string& spelling :
-       std::set{text, http::percent_encode(text), in_json, with_escaped_slashes(in_json)}) {
-    secrets.add(spelling);
-  }
+  secrets.add(to_plain_text(secret));
 }
 
 bool sounds_secret(std::string_view name) {

@@ -16,9 +16,10 @@ constexpr std::size_t most_items = 50;
 constexpr std::size_t most_values = 2000;
 constexpr int deepest = 10;
 
-// Redacted before it is cut, or half a secret would survive.
+// Redacted before it is cut, or a few characters of a secret would survive.
 std::string safe_text(std::string_view text, std::size_t longest, const Secrets& secrets) {
-  return shorten(to_valid_utf8(secrets.redact(text)), longest);
+  constexpr std::size_t far_more_than_is_kept = 64 << 10;
+  return shorten(to_valid_utf8(secrets.redact(text.substr(0, far_more_than_is_kept))), longest);
 }
 
 // Makes a value from the app fit for a file: without secrets, and of a size that people can read.

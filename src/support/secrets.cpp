@@ -1,71 +1,74 @@
 #include "rook/support/secrets.h"
 
 #include <algorithm>
-#include <vector>
+#include <mutex>
+
+#include "disguises.h"
+#include "secret_index.h"
 
 namespace rook {
 namespace {
 
-// A polynomial hash, so that the hash of any part of a text follows from those of two prefixes.
-constexpr std::uint64_t base = 0x9e3779b97f4a7c15;
+// As for base64 in a URL in JSON.
+constexpr int most_disguises = 3;
 
-std::uint64_t extend(std::uint64_t hash, char byte) {
-  return hash * base + static_cast<unsigned char>(byte) + 1;
+// Base64 is taken off once only, since nearly any word could be some.
+std::vector<ByteRange> find_secrets(const SecretIndex& index, std::string_view text, int disguises,
+                                    bool may_be_base64) {
+  std::vector<ByteRange> found = index.find_in(text);
+  if (disguises == 0) return found;
+  const auto look_into = [&](const Undisguised& inner, bool may_hold_base64) {
+    if (inner.text().empty()) return;
+    for (const ByteRange range :
+         find_secrets(index, inner.text(), disguises - 1, may_hold_base64)) {
+      found.push_back(inner.in_source(range));
+    }
+  };
+  look_into(Undisguised::from_escapes(text), may_be_base64);
+  if (may_be_base64) look_into(Undisguised::from_base64(text), false);
+  return found;
 }
 
 }  // namespace
 
+struct Secrets::State {
+  std::mutex mutex;
+  SecretIndex index;
+};
+
+Secrets::Secrets() : state_(std::make_unique<State>()) {}
+
+Secrets::~Secrets() = default;
+
 void Secrets::add(std::string_view secret) {
   if (secret.size() < min_length) return;
-  std::uint64_t hash = 0;
-  for (const char byte : secret) {
-    hash = extend(hash, byte);
-  }
-  const std::lock_guard lock(mutex_);
-  hashes_.push_back(hash);
-  lengths_.insert(secret.size());
-  sorted_ = false;
+  // A cookie is often escaped already, and the app repeats what it stands for.
+  const Undisguised meaning = Undisguised::from_escapes(secret);
+  const std::lock_guard lock(state_->mutex);
+  state_->index.add(secret);
+  if (meaning.text().size() >= min_length) state_->index.add(meaning.text());
 }
 
 void Secrets::add_all(const Secrets& other) {
-  const std::scoped_lock lock(mutex_, other.mutex_);
-  hashes_.insert(hashes_.end(), other.hashes_.begin(), other.hashes_.end());
-  lengths_.insert(other.lengths_.begin(), other.lengths_.end());
-  sorted_ = false;
+  const std::scoped_lock lock(state_->mutex, other.state_->mutex);
+  state_->index.add_all(other.state_->index);
 }
 
 std::string Secrets::redact(std::string_view text) const {
-  if (text.size() < min_length) return std::string(text);
-  const std::lock_guard lock(mutex_);
-  if (!sorted_) {
-    std::ranges::sort(hashes_);
-    hashes_.erase(std::unique(hashes_.begin(), hashes_.end()), hashes_.end());
-    sorted_ = true;
-  }
+  std::unique_lock lock(state_->mutex);
+  if (state_->index.empty()) return std::string(text);
+  state_->index.sort();
+  std::vector<ByteRange> found = find_secrets(state_->index, text, most_disguises, true);
+  lock.unlock();
 
-  std::vector<std::uint64_t> prefixes{0};
-  std::vector<std::uint64_t> powers{1};
-  for (const char byte : text) {
-    prefixes.push_back(extend(prefixes.back(), byte));
-    powers.push_back(powers.back() * base);
-  }
-  const auto longest_secret_at = [&](std::size_t start) -> std::size_t {
-    for (const auto length : lengths_) {
-      if (start + length > text.size()) continue;
-      const auto hash = prefixes[start + length] - prefixes[start] * powers[length];
-      if (std::ranges::binary_search(hashes_, hash)) return length;
-    }
-    return 0;
-  };
-
+  std::ranges::sort(found, {}, &ByteRange::begin);
   std::string redacted;
-  std::size_t hidden_until = 0;
-  for (std::size_t offset = 0; offset < text.size(); ++offset) {
-    const auto length = longest_secret_at(offset);
-    if (offset >= hidden_until) redacted += length > 0 ? mask : text.substr(offset, 1);
-    hidden_until = std::max(hidden_until, offset + length);
+  std::size_t done = 0;
+  for (const auto& [begin, end] : found) {
+    if (begin >= done) redacted.append(text.substr(done, begin - done)).append(mask);
+    done = std::max(done, end);
   }
-  return redacted;
+  return redacted.append(text.substr(done));
 }
 
 }  // namespace rook

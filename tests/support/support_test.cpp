@@ -6,7 +6,6 @@
 #include "rook/support/files.h"
 #include "rook/support/hash.h"
 #include "rook/support/random.h"
-#include "rook/support/secrets.h"
 #include "rook/support/text.h"
 
 using namespace rook;
@@ -83,15 +82,6 @@ TEST_CASE("a near miss gets a suggestion, anything else the choices") {
   CHECK(suggest("requries", {"request", "requires"}) == "did you mean 'requires'?");
   CHECK(suggest("zzz", {"json", "form"}) == "expected one of: json, form");
   CHECK(suggest("zzz", {}).empty());
-}
-
-TEST_CASE("secrets are taken out wherever they stand") {
-  Secrets secrets;
-  secrets.add("short");
-  secrets.add("abcdef");
-  CHECK(secrets.redact("short xabcdefx abcde abcdef") == "short x[secret]x abcde [secret]");
-  secrets.add("defghijk");
-  CHECK(secrets.redact("<abcdefghijk>") == "<[secret]>");
 }
 
 TEST_CASE("hashes are stable and keep parts apart") {

@@ -2,7 +2,6 @@
 
 #include <re2/re2.h>
 
-#include "rook/http/url.h"
 #include "rook/support/encoding.h"
 #include "rook/support/files.h"
 #include "rook/support/process.h"
@@ -65,14 +64,6 @@ void Masker::add_env_file(const fs::path& file) {
       if (is_secret_name(name) && !is_plain_word(value)) add(value);
     }
   }
-}
-
-void Masker::add(const std::string& secret) {
-  if (secret.size() < Secrets::min_length) return;
-  const std::string quoted = to_json(secret);
-  own_.add(secret);
-  own_.add(quoted.substr(1, quoted.size() - 2));
-  own_.add(http::percent_encode(secret));
 }
 
 std::string Masker::mask(std::string_view text, TextKind kind) const {

@@ -27,7 +27,7 @@ class Masker {
   // environment and in the repo's .env files, since an app's log may repeat them.
   Masker(const Secrets& secrets, const std::filesystem::path& repo);
 
-  void add(const std::string& secret);
+  void add(const std::string& secret) { own_.add(secret); }
   std::string mask(std::string_view text, TextKind kind = TextKind::code) const;
   std::string mask_known(std::string_view text) const;
   Value mask_known_in(const Value& value) const;

@@ -2,9 +2,15 @@
 
 const MIN_SECRET_LENGTH = 6;
 const MAX_SHOWN_LENGTH = 300;
+const PIECE_LENGTH = 10;
+// A random text often goes from letters to digits or to capitals. A word or a date does not.
+const CHANGE_OF_KIND = /(?=[a-z][A-Z]|[A-Za-z][0-9]|[0-9][A-Za-z])/g;
+const TOKEN_LIKE = /[\w+/%\\-]+/g;
 
 /** @type {Set<string>} */
 const knownSecrets = new Set();
+/** By these a secret is known when the app has cut it short. @type {Set<string>} */
+const knownPieces = new Set();
 
 /** Leaves only letters, digits and "-._~" as they are. @param {string} raw */
 export function percentEncode(raw) {
@@ -19,15 +25,46 @@ export function escapeBytes(raw, unsafe) {
 }
 
 /** @param {string} secret */
+function spellingsOfSecret(secret) {
+  const inJson = JSON.stringify(secret).slice(1, -1);
+  const inUrl = percentEncode(secret);
+  const spellings = [secret, inJson, inJson.replaceAll("/", "\\/"), encodeURIComponent(secret)];
+  spellings.push(inUrl, inUrl.replaceAll("%20", "+"));
+  // In base64 it may start at three offsets, and shares the digits at its ends with other bytes.
+  for (const [before, shared] of [0, 2, 3].entries()) {
+    const raw = Buffer.from(" ".repeat(before) + secret);
+    for (const digits of [raw.toString("base64"), raw.toString("base64url")]) {
+      spellings.push(digits.slice(shared, Math.floor((raw.length * 4) / 3)));
+    }
+  }
+  return spellings;
+}
+
+/** @param {string} word */
+function piecesOfWord(word) {
+  const length = word.length - PIECE_LENGTH + 1;
+  return Array.from({ length }, (_, start) => word.slice(start, start + PIECE_LENGTH));
+}
+
+/** @param {string} secret */
 export function keepSecret(secret) {
-  if (secret.length < MIN_SECRET_LENGTH) return;
-  knownSecrets.add(secret).add(JSON.stringify(secret).slice(1, -1)).add(percentEncode(secret));
+  if (secret.length < MIN_SECRET_LENGTH || knownSecrets.has(secret)) return;
+  for (const spelling of spellingsOfSecret(secret)) {
+    knownSecrets.add(spelling);
+    for (const piece of piecesOfWord(spelling)) {
+      if ((piece.match(CHANGE_OF_KIND) ?? []).length >= 3) knownPieces.add(piece);
+    }
+  }
 }
 
 /** @param {string} message */
 export function redact(message) {
   const longestFirst = [...knownSecrets].sort((left, right) => right.length - left.length);
-  return longestFirst.reduce((result, secret) => result.replaceAll(secret, "[secret]"), message);
+  return longestFirst
+    .reduce((result, secret) => result.replaceAll(secret, "[secret]"), message)
+    .replace(TOKEN_LIKE, (word) =>
+      piecesOfWord(word).some((piece) => knownPieces.has(piece)) ? "[secret]" : word,
+    );
 }
 
 /** Redacts first, so that the cut cannot leave half a secret. @param {string} message */

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import base64
+import html
 import json
+import re
 import urllib.parse
 
 # Keeps this file's frames, whose arguments hold tokens and cookies, out of pytest's tracebacks.
@@ -11,19 +14,49 @@ __tracebackhide__ = True
 MIN_SECRET_LENGTH = 6
 MAX_SHOWN_LENGTH = 300
 
+PIECE_LENGTH = 10
+# A random text often goes from letters to digits or to capitals. A word or a date does not.
+CHANGE_OF_KIND = re.compile("(?=[a-z][A-Z]|[A-Za-z][0-9]|[0-9][A-Za-z])")
+TOKEN_LIKE = re.compile(r"[A-Za-z0-9_+/%\\-]+")
+
 known_secrets: set[str] = set()
+# By these a secret is known when the app has cut it short.
+known_pieces: set[str] = set()
+
+
+def spellings_of(secret: str) -> set[str]:
+    in_json = {json.dumps(secret, ensure_ascii=only_ascii)[1:-1] for only_ascii in (True, False)}
+    spellings = {secret, html.escape(secret), urllib.parse.quote_plus(secret), *in_json}
+    spellings.update(each.replace("/", "\\/") for each in in_json)
+    spellings.update(urllib.parse.quote(secret, safe=safe) for safe in ("", "/"))
+    # In base64 it may start at three offsets, and shares the digits at its ends with other bytes.
+    for before, shared in enumerate((0, 2, 3)):
+        raw = bytes(before) + secret.encode()
+        for encode in (base64.b64encode, base64.urlsafe_b64encode):
+            spellings.add(encode(raw).decode()[shared : len(raw) * 4 // 3])
+    return spellings
+
+
+def pieces_of(text: str) -> list[str]:
+    return [text[start : start + PIECE_LENGTH] for start in range(len(text) - PIECE_LENGTH + 1)]
 
 
 def keep_secret(secret: str) -> None:
-    if len(secret) >= MIN_SECRET_LENGTH:
-        in_json = json.dumps(secret, ensure_ascii=False)[1:-1]
-        known_secrets.update([secret, in_json, urllib.parse.quote(secret, safe="")])
+    if len(secret) < MIN_SECRET_LENGTH or secret in known_secrets:
+        return
+    for spelling in spellings_of(secret):
+        known_secrets.add(spelling)
+        known_pieces.update(
+            piece for piece in pieces_of(spelling) if len(CHANGE_OF_KIND.findall(piece)) >= 3
+        )
 
 
 def redact(message: str) -> str:
     for secret in sorted(known_secrets, key=len, reverse=True):
         message = message.replace(secret, "[secret]")
-    return message
+    return TOKEN_LIKE.sub(
+        lambda word: word[0] if known_pieces.isdisjoint(pieces_of(word[0])) else "[secret]", message
+    )
 
 
 def excerpt(message: str) -> str:
