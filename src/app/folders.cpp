@@ -13,6 +13,8 @@
 #include "rook/support/descriptor.h"
 #include "rook/support/error.h"
 #include "rook/support/interrupt.h"
+#include "rook/support/paths.h"
+#include "virtualenv.h"
 
 namespace rook::app {
 namespace {
@@ -56,6 +58,7 @@ struct RepoCopier {
     } else if (S_ISDIR(status.st_mode)) {
       fs::create_directory(destination);
       copy_children(source, destination);
+      move_virtualenv(destination, repo, copy);
       fs::permissions(destination, static_cast<fs::perms>(status.st_mode) | fs::perms::owner_all);
     } else if (S_ISREG(status.st_mode) && ::access(source.c_str(), R_OK) == 0) {
       fs::copy_file(source, destination);
@@ -114,11 +117,6 @@ Descriptor open_parent(const fs::path& root, const fs::path& relative) {
 }
 
 }  // namespace
-
-bool is_within(const fs::path& path, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
-         folder.end();
-}
 
 void copy_repo(const fs::path& repo, const fs::path& copy, const std::vector<fs::path>& left_out) {
   RepoCopier{repo, copy, left_out}.copy_children(repo, copy);

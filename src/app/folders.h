@@ -6,9 +6,6 @@
 
 namespace rook::app {
 
-// Whether `path` is `folder` or lies under it, going by the text of two normal paths.
-bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
-
 // Copies a repo into an existing folder, less `left_out`, git's data, Python's caches, and what is
 // unreadable or no file, folder or link. All paths are canonical. Throws Error and Interrupted.
 void copy_repo(const std::filesystem::path& repo, const std::filesystem::path& copy,

@@ -44,7 +44,7 @@ void wait_for_stop_command(HasEnded has_ended) {
   }
 }
 
-std::string advice_when_not_ready(const http::Response& last, std::uint16_t port) {
+std::string advice_when_not_ready(const http::Response& last, std::uint16_t port, const std::string& path) {
   if (last.failure == http::Failure::unreachable) {
     return fmt::format(
         "Nothing listens on port {}. app.start must make the app listen on 127.0.0.1:$PORT; if it "
@@ -55,9 +55,9 @@ std::string advice_when_not_ready(const http::Response& last, std::uint16_t port
                            ? fmt::format("was answered {}", last.status)
                            : std::string(http::describe(last.failure));
   return fmt::format(
-      "The last request {}. Set app.ready to a path that answers below 500, or raise "
+      "The last GET {} {}. Set app.ready to a path that answers below 500, or raise "
       "app.start_timeout_s.",
-      outcome);
+      path, outcome);
 }
 
 }  // namespace
@@ -67,6 +67,7 @@ LaunchedInstance::LaunchedInstance(const Workspace& workspace, const Recipe& rec
                                    Environment environment, int number)
     : recipe_(recipe),
       enclosure_(enclosure),
+      secrets_(secrets),
       mailbox_(workspace.sandbox_folder() / fmt::format("mailbox-{}", number)),
       data_folder_(workspace.run_folder() / fmt::format("data-{}", number)),
       log_(workspace.run_folder() / fmt::format("app-{}.log", number), secrets),
@@ -81,6 +82,9 @@ LaunchedInstance::LaunchedInstance(const Workspace& workspace, const Recipe& rec
   environment_["ROOK_INSTANCE"] = fmt::format("rook{:08x}{}", unpredictable_seed() >> 32, number);
   environment_["ROOK_DATA_DIR"] = data_folder_;
   reset_data_folder();
+  if (recipe_.sandbox.kind == Sandbox::Kind::none && !recipe_.stop.empty()) {
+    stop_on_kill_.emplace(in_sandbox(recipe_.stop), workspace.run_folder() / fmt::format("running-{}", number));
+  }
 }
 
 LaunchedInstance::~LaunchedInstance() {
@@ -136,7 +140,7 @@ bool LaunchedInstance::wait_until_ready(const std::stop_token& cancel) {
     }
     if (Clock::now() >= deadline) {
       throw failure(fmt::format("the app was not ready after {} s", recipe_.start_timeout.count()),
-                    advice_when_not_ready(response, endpoint_.port));
+                    advice_when_not_ready(response, endpoint_.port, secrets_.redact(recipe_.ready_path)));
     }
     if (response.failure == http::Failure::timed_out) timeout *= 2;
     sleep_for(pause);

@@ -15,6 +15,7 @@
 #include "rook/support/pauser.h"
 #include "sandbox/enclosure.h"
 #include "sandbox/supervisor.h"
+#include "stop_on_kill.h"
 
 namespace rook::app {
 
@@ -50,6 +51,7 @@ class LaunchedInstance final : public Instance {
 
   const Recipe& recipe_;
   const Enclosure& enclosure_;
+  const Secrets& secrets_;
   std::filesystem::path mailbox_;
   std::filesystem::path data_folder_;
   CommandLog log_;
@@ -58,6 +60,7 @@ class LaunchedInstance final : public Instance {
   http::Endpoint endpoint_;
   Environment environment_;
   std::optional<Supervisor> supervisor_;  // Of the latest start, in a sandbox.
+  std::optional<StopOnKill> stop_on_kill_;
   Pauser pauser_;
 
   mutable std::mutex mutex_;

@@ -17,6 +17,7 @@
 #include "rook/support/descriptor.h"
 #include "rook/support/error.h"
 #include "rook/support/interrupt.h"
+#include "rook/support/paths.h"
 
 namespace rook::app {
 namespace {

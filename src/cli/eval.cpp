@@ -5,6 +5,7 @@
 #include "rook/support/files.h"
 #include "rook/value/json.h"
 #include "terminal.h"
+#include "rook/support/text.h"
 
 namespace rook::cli {
 namespace {
@@ -46,7 +47,7 @@ int evaluate(const EvalArguments& arguments) {
   const Value data = arguments.data ? load_names(*arguments.data) : Value(Value::Map{});
   try {
     const auto expression = expr::Expression::parse(arguments.expression);
-    print(to_json(expression.evaluate(scope_for(expression, data))) + "\n");
+    print(printable(to_json(expression.evaluate(scope_for(expression, data)))) + "\n");
   } catch (const expr::ExpressionError& error) {
     const SourceFile source{"expression", arguments.expression};
     throw SourceError(source, {{source.position_at(error.offset()), error.what(), error.hint()}});

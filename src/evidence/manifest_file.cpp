@@ -1,13 +1,7 @@
-#include <fcntl.h>
-#include <sys/file.h>
-
-#include <cerrno>
-
 #include "rook/evidence/manifest.h"
-#include "rook/support/descriptor.h"
 #include "rook/support/encoding.h"
 #include "rook/support/files.h"
-#include "rook/support/interrupt.h"
+#include "rook/support/folder_lock.h"
 
 namespace rook::evidence {
 
@@ -35,14 +29,7 @@ void ManifestFile::save(const Manifest& manifest) const {
 }
 
 void ManifestFile::while_locked(const std::function<void()>& work) const {
-  // The lock is on the folder, since the file is replaced by each write and a lock file would end
-  // up in commits. Where there is no folder to lock, writing will fail and say why.
-  std::error_code ignored;
-  fs::create_directories(path_.parent_path(), ignored);
-  const Descriptor folder(::open(path_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  while (folder && ::flock(folder.get(), LOCK_EX) != 0 && errno == EINTR) {
-    throw_if_interrupted();
-  }
+  const FolderLock lock(path_.parent_path());
   work();
 }
 

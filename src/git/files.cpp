@@ -7,6 +7,7 @@
 
 #include "ignore_rules.h"
 #include "rook/support/interrupt.h"
+#include "installed.h"
 
 namespace rook::git {
 namespace {
@@ -51,7 +52,8 @@ class Walk {
   }
 
   bool enters(const fs::path& folder) const {
-    return tracked_.contains(folder.string()) || !rules_.ignores_folder(folder);
+    if (tracked_.contains(folder.string())) return true;
+    return !holds_installed_packages(top_ / folder) && !rules_.ignores_folder(folder);
   }
 
   bool lists(const fs::path& file) const {

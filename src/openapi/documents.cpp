@@ -9,6 +9,7 @@
 #include "rook/model/document.h"
 #include "rook/support/files.h"
 #include "rook/support/text.h"
+#include "rook/support/paths.h"
 
 namespace rook::openapi {
 namespace {
@@ -62,11 +63,6 @@ Node at_pointer(const Document& document, const std::string& pointer) {
 
 bool is_url(std::string_view file) {
   return file.starts_with("//") || file.find(':') < file.find('/');
-}
-
-bool is_within(const fs::path& path, const fs::path& folder) {
-  const auto relative = path.lexically_relative(folder);
-  return !relative.empty() && *relative.begin() != "..";
 }
 
 }  // namespace

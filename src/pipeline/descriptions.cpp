@@ -6,6 +6,7 @@
 
 #include "rook/support/encoding.h"
 #include "rook/support/text.h"
+#include "rook/support/paths.h"
 
 namespace rook::pipeline {
 namespace {
@@ -17,6 +18,11 @@ std::optional<openapi::Description> read_served(const std::string& path, engine:
   const bool looks_like_one = text.find("paths") != std::string::npos && !text.starts_with('<');
   if (response.status != 200 || !looks_like_one) return std::nullopt;
   return openapi::parse_description({path, text});
+}
+
+openapi::Description read_in_repo(const std::string& name, const std::filesystem::path& repo) {
+  if (!leads_into(repo / name, repo)) throw Error("it is outside the repo");
+  return openapi::read_description(repo / name, repo);
 }
 
 }  // namespace
@@ -37,7 +43,7 @@ std::optional<openapi::Description> find_description(const std::vector<std::stri
     if (!tried.insert(place).second || (is_served && target == nullptr)) continue;
     try {
       auto description =
-          is_served ? read_served(place, *target) : openapi::read_description(repo / place, repo);
+          is_served ? read_served(place, *target) : read_in_repo(place, repo);
       if (!description) continue;
       tell_warnings(*description, listener);
       if (description->operations.empty()) throw Error("it describes no operation");

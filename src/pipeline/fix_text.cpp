@@ -8,14 +8,10 @@
 
 #include "rook/repair/story.h"
 #include "rook/support/text.h"
+#include "rook/support/lines.h"
 
 namespace rook::pipeline {
 namespace {
-
-std::string on_one_line(std::string text) {
-  std::ranges::replace(text, '\n', ' ');
-  return printable(text);
-}
 
 std::string title_of(const Bundle& bundle) {
   return shorten(on_one_line(fmt::format("Fix {} ({})", bundle.counterexample.rule.id,

@@ -6,6 +6,7 @@
 #include "rook/support/files.h"
 #include "rook/survey/mechanic.h"
 #include "starter.h"
+#include "rook/support/paths.h"
 
 namespace rook::pipeline {
 namespace {
@@ -33,9 +34,9 @@ model::DraftApp guess_or_explain(const survey::Survey& survey, const Listener& l
 
 // Its `source` is empty if it lies outside the repo, where a model can't point.
 openapi::Description read_named(const fs::path& file, const fs::path& repo) {
-  const fs::path whole = fs::weakly_canonical(fs::absolute(file));
+  const fs::path whole = real_path(file);
   const fs::path relative = whole.lexically_relative(fs::canonical(repo));
-  const bool is_inside = *relative.begin() != "..";
+  const bool is_inside = leads_into(file, repo);
   auto description = openapi::read_description(file, is_inside ? repo : whole.parent_path());
   description.source = is_inside ? relative.string() : "";
   return description;
@@ -81,12 +82,17 @@ std::vector<InitialFile> init(const InitOptions& options, const Listener& listen
     }
     return result;
   };
-  return {
+  std::vector<InitialFile> files{
       write(model_file({.repo = options.repo}), [&] { return model_text(options, listener); }),
       write(options.repo / "rook/.gitignore", [] { return "/reports/\n"; }),
-      write(options.repo / ".github/workflows/rook.yml",
-            [] { return std::string(starter_workflow); }),
   };
+  const fs::path workflow = options.repo / ".github/workflows/rook.yml";
+  if (leads_into(workflow.parent_path(), options.repo)) {
+    files.push_back(write(workflow, [] { return std::string(starter_workflow); }));
+  } else {
+    listener(Notice{"no workflow is written, since .github/workflows leads out of the repo"});
+  }
+  return files;
 }
 
 }  // namespace rook::pipeline

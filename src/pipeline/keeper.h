@@ -17,6 +17,9 @@ using TestMaker = std::function<regression::Test(const std::filesystem::path&)>;
 evidence::Binding save_finding(const std::filesystem::path& repo, Finding& finding,
                                const TestMaker& make);
 
+// Finishes what a kill or a full disk kept save_finding from doing in an earlier run.
+void finish_earlier_saves(const Project& project, const Listener& listener);
+
 // Saves the counterexample, writes its regression test and runs that test on the unfixed app. It
 // needs the app to itself. What cannot be written is told as a notice, so the finding still shows.
 void keep_finding(Project& project, Finding& finding, const Listener& listener);

@@ -8,7 +8,7 @@
 
 namespace rook::pipeline {
 
-// Throws Error unless it is a folder.
+// Throws Error unless it is a folder, in which rook's own folders and findings really lie.
 void check_repo(const std::filesystem::path& repo);
 
 // The one that --model names, or else the project's if it has one.

@@ -10,6 +10,7 @@
 #include "rook/model/load.h"
 #include "rook/support/encoding.h"
 #include "rook/support/files.h"
+#include "rook/support/folder_lock.h"
 
 namespace rook::pipeline {
 namespace {
@@ -67,6 +68,7 @@ void switch_off_refused_actions(model::Draft& draft, const lawmaker::Material& m
 
 void save(const SourceFile& file, const Study& study) {
   constexpr std::size_t most_bytes = 64 << 20;
+  const FolderLock lock(fs::path(file.name).parent_path());
   if (study.text_on_disk) {
     if (read_source(file.name, most_bytes).text != *study.text_on_disk) {
       throw Error(

@@ -4,6 +4,7 @@
 #include "rook/model/load.h"
 #include "rook/pipeline/pipeline.h"
 #include "search_step.h"
+#include "keeper.h"
 
 namespace rook::pipeline {
 
@@ -33,6 +34,7 @@ RunOutcome run(const ProjectOptions& project_options, const RunOptions& options,
     model = load_project_model(project_options);
   }
   Project project(site, std::move(*model));
+  finish_earlier_saves(project, face.listener);
   RunOutcome outcome = SearchStep(project, options.search, face.listener).run(false);
   fix_findings(project, outcome, options, face);
   return outcome;

@@ -4,6 +4,7 @@
 #include "rook/support/encoding.h"
 #include "rook/support/files.h"
 #include "words.h"
+#include "rook/support/paths.h"
 
 namespace rook::regression {
 namespace {
@@ -59,11 +60,13 @@ Family find_family(const model::App& app, const fs::path& repo) {
              : Family::other;
 }
 
-bool mentions_pytest(const fs::path& file) {
+bool mentions_pytest(const fs::path& file, const fs::path& repo) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(file, ignored) || !leads_into(file, repo)) return false;
   try {
     return decode_text(read_file(file)).find("pytest") != std::string::npos;
   } catch (const Error&) {
-    return false;  // Most of the candidates do not exist.
+    return false;  // It may be unreadable.
   }
 }
 
@@ -75,7 +78,7 @@ bool uses_pytest(const model::App& app, const fs::path& repo) {
       "requirements-test.txt dev-requirements.txt requirements/dev.txt requirements/test.txt");
   return holds_any(repo, "pytest.ini conftest.py tests/conftest.py") ||
          std::ranges::any_of(settings,
-                             [&](const auto& name) { return mentions_pytest(repo / name); });
+                             [&](const auto& name) { return mentions_pytest(repo / name, repo); });
 }
 
 }  // namespace

@@ -4,16 +4,10 @@
 #include <sstream>
 
 #include "rook/support/text.h"
+#include "rook/support/lines.h"
 
 namespace rook::report {
 namespace {
-
-std::string on_one_line(const std::string& text) {
-  std::string line = printable(text);
-  std::ranges::replace(line, '\n', ' ');
-  std::ranges::replace(line, '\t', ' ');
-  return line;
-}
 
 std::vector<std::size_t> column_widths(const std::vector<Row>& rows) {
   std::vector<std::size_t> widths;

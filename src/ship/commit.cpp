@@ -25,9 +25,11 @@ bool reuse_branch(const git::Checkout& checkout, const std::string& tree, Shipme
 
 std::string create_branch(const git::Checkout& checkout, const std::string& wanted,
                           const std::string& commit) {
+  std::vector<std::string> taken = checkout.branches("");
   for (int attempt = 0; attempt < max_attempts; ++attempt) {
-    std::string name = first_free_name(wanted, checkout.branches(""));
+    std::string name = first_free_name(wanted, taken);
     if (checkout.create_branch(name, commit)) return name;
+    taken.push_back(std::move(name));
   }
   throw Error(fmt::format("cannot create the branch {}: its name is taken", wanted));
 }

@@ -1,4 +1,5 @@
 #include "rook/support/log.h"
+#include "rook/support/text.h"
 
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
@@ -15,7 +16,7 @@ bool is_debugging() {
 void log_debug(std::string_view message) {
   if (!is_debugging()) return;
   static const auto logger = spdlog::stderr_logger_mt("rook");
-  logger->log(spdlog::level::info, message);
+  logger->log(spdlog::level::info, printable(message));
 }
 
 }  // namespace rook

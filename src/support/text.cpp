@@ -27,6 +27,13 @@ std::size_t character_length(std::string_view text) {
   return overlong || surrogate || too_high ? 0 : length;
 }
 
+// The code of a character that starts the text and breaks its line or turns it around; else 0.
+unsigned layout_control_at(std::string_view utf8) {
+  if (utf8[0] != '\xE2') return 0;
+  const unsigned code = 0x2000 | (utf8[1] & 0x3FU) << 6 | (utf8[2] & 0x3FU);
+  return (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069) ? code : 0;
+}
+
 }  // namespace
 
 std::optional<std::size_t> find_invalid_utf8(std::string_view text) {
@@ -77,6 +84,9 @@ std::string printable(std::string_view text) {
     } else if (c1_control) {
       ++offset;
       shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(valid[offset]));
+    } else if (const unsigned code = layout_control_at(std::string_view(valid).substr(offset))) {
+      offset += 2;
+      shown += fmt::format("\\u{:04x}", code);
     } else {
       shown += valid[offset];
     }

@@ -8,6 +8,7 @@
 #include "rook/support/files.h"
 #include "rook/support/private_file.h"
 #include "rook/support/random.h"
+#include "rook/support/drafts.h"
 
 namespace rook {
 namespace {
@@ -33,7 +34,7 @@ class Draft {
  public:
   Draft(const fs::path& destination, std::string_view content, mode_t mode = 0666)
       : path_(destination.parent_path() /
-              fmt::format(".{}.{:x}.tmp", destination.filename().string(), unpredictable_seed())) {
+              fmt::format(".{}.{:x}.rook.tmp", destination.filename().string(), unpredictable_seed())) {
     std::error_code error;
     if (destination.has_parent_path()) fs::create_directories(destination.parent_path(), error);
     if (error) throw cannot_write(destination, error.value());
@@ -62,6 +63,14 @@ class Draft {
 void write_file(const fs::path& path, std::string_view content) {
   const Draft draft(path, content);
   if (::rename(draft.path(), path.c_str()) != 0) throw cannot_write(path, errno);
+}
+
+void remove_drafts(const fs::path& folder) {
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with('.') && name.ends_with(".rook.tmp")) fs::remove(entry.path(), ignored);
+  }
 }
 
 void write_private_file(const fs::path& path, std::string_view content) {

@@ -9,10 +9,10 @@
 #include <cstring>
 #include <sstream>
 
-#include "privacy/repo_files.h"
 #include "rook/support/files.h"
 #include "rook/support/interrupt.h"
 #include "rook/support/text.h"
+#include "rook/support/paths.h"
 
 namespace rook::agent {
 namespace {
@@ -26,7 +26,7 @@ Words trusted_folders(const fs::path& repo) {
   Words folders;
   std::istringstream path(variable_or("PATH"));
   for (std::string folder; std::getline(path, folder, ':');) {
-    if (folder.starts_with('/') && !is_within(folder, repo)) folders.push_back(folder);
+    if (folder.starts_with('/') && !leads_into(folder, repo)) folders.push_back(folder);
   }
   // An empty PATH would mean the current folder.
   return folders.empty() ? Words{"/usr/bin", "/bin"} : folders;
@@ -79,7 +79,7 @@ std::optional<int> run_within_limits(const Command& command, const Scratch& scra
 Scratch::Scratch(const fs::path& repo) {
   fs::path parent = variable_or("TMPDIR", "/tmp");
   // Some agents read instructions in the folders above their own.
-  if (parent.is_relative() || is_within(parent, repo)) parent = "/tmp";
+  if (parent.is_relative() || leads_into(parent, repo)) parent = "/tmp";
   std::string pattern = parent / "rook-agent-XXXXXX";
   if (::mkdtemp(pattern.data()) == nullptr) {
     throw Error(

@@ -8,6 +8,7 @@
 #include "rook/support/encoding.h"
 #include "rook/support/files.h"
 #include "rook/support/text.h"
+#include "rook/support/paths.h"
 
 namespace rook::agent {
 namespace {
@@ -41,18 +42,7 @@ bool is_plain_name(const std::string& name) {
          std::ranges::none_of(name, [](unsigned char byte) { return byte < ' '; });
 }
 
-fs::path real_path(const fs::path& path) {
-  std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-}
-
 }  // namespace
-
-bool is_within(const fs::path& path, const fs::path& folder) {
-  if (folder.empty()) return false;
-  const fs::path relative = real_path(path).lexically_relative(real_path(folder));
-  return !relative.empty() && *relative.begin() != "..";
-}
 
 RepoFiles::RepoFiles(const fs::path& repo, const std::vector<fs::path>& own_folders,
                      const Masker& masker, FileView view)

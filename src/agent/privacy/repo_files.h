@@ -11,9 +11,6 @@
 
 namespace rook::agent {
 
-// Whether `path` is `folder` or lies under it, once links are followed.
-bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
-
 // The files of a repo that an agent may see. Nothing else reads a file for one.
 class RepoFiles {
  public:

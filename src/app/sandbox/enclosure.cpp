@@ -6,13 +6,14 @@
 #include <cctype>
 
 #include "private_files.h"
+#include "virtualenv.h"
 
 namespace rook::app {
 namespace {
 
 class NoEnclosure final : public Enclosure {
  public:
-  explicit NoEnclosure(const Workspace& workspace) : directory_(workspace.root()) {}
+  explicit NoEnclosure(const Workspace& workspace) : directory_(workspace.root()), environment_(with_moved_paths(without_credentials(current_environment()), workspace.repo(), workspace.root())) {}
 
   const Environment& environment() const override { return environment_; }
 
@@ -23,7 +24,7 @@ class NoEnclosure final : public Enclosure {
 
  private:
   std::filesystem::path directory_;
-  Environment environment_ = without_credentials(current_environment());
+  Environment environment_;
 };
 
 bool is_shell_name(const std::string& name) {

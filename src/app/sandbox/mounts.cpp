@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "folders.h"
+#include "rook/support/paths.h"
 
 namespace rook::app {
 namespace {

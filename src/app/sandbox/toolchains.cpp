@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "folders.h"
+#include "rook/support/paths.h"
 #include "variables.h"
 #include "words.h"
 
@@ -152,6 +152,8 @@ Toolchains find_toolchains(const UserFiles& user, const fs::path& repo) {
   }
   for (const auto& folder : entries_of(repo)) {
     finder.add_base_of_virtualenv(folder);
+    std::error_code ignored;
+    if (fs::is_symlink(folder, ignored)) continue;
     for (const auto& inner : entries_of(folder)) {
       finder.add_base_of_virtualenv(inner);
     }

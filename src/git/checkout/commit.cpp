@@ -185,7 +185,8 @@ bool Checkout::create_branch(const std::string& name, const std::string& commit)
   Reference created;
   const int status = git_reference_create(created.out(), state_->repository.get(),
                                           ("refs/heads/" + name).c_str(), &id, 0, "rook: fix");
-  if (status == GIT_EEXISTS) return false;
+  // The lock is that of a run beside this one, or of one that was killed.
+  if (status == GIT_EEXISTS || status == GIT_ELOCKED) return false;
   check(status, fmt::format("create the branch {}", name));
   return true;
 }

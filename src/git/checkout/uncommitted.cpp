@@ -2,12 +2,14 @@
 // assume-unchanged or skip-worktree, and libgit2 cannot read a split or sparse index.
 #include <fmt/format.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <system_error>
 
 #include "checkout/state.h"
 #include "rook/support/files.h"
 #include "rook/support/interrupt.h"
+#include "installed.h"
 
 namespace rook::git {
 namespace {
@@ -82,9 +84,11 @@ class Comparison {
       if (name == ".git") continue;
       if (tree != nullptr && git_tree_entry_byname(tree, name.c_str()) != nullptr) continue;
       std::error_code ignored;
-      if (!fs::is_directory(entry->symlink_status(ignored))) {
+      const fs::file_status status = entry->symlink_status(ignored);
+      if (fs::is_regular_file(status) || fs::is_symlink(status)) {
         if (!is_ignored(folder / name)) removals_.push_back({in_project(folder / name), {}});
-      } else if (!is_ignored(folder / name / "")) {
+      } else if (fs::is_directory(status) && !holds_installed_packages(entry->path()) &&
+                 !is_ignored(folder / name / "")) {
         remove_untracked(nullptr, folder / name);
       }
     }
@@ -150,6 +154,8 @@ class Comparison {
                     const struct stat& status) const {
     const git_oid& id = *git_tree_entry_id(entry);
     const File::Kind kind = kind_of(git_tree_entry_filemode(entry));
+    // The copy lacks what cannot be read, so it needs the committed file.
+    if (S_ISREG(status.st_mode) && ::access((top_ / path).c_str(), R_OK) != 0) return false;
     if (kind == kind_of(status.st_mode)) {
       if (is_as_indexed(id, path, status)) return true;
       git_oid actual;

@@ -2,7 +2,7 @@
 
 #include "bindings.h"
 #include "rook/support/files.h"
-#include "rook/support/text.h"
+#include "rook/support/lines.h"
 
 namespace rook::pipeline {
 namespace {
@@ -10,16 +10,6 @@ namespace {
 namespace fs = std::filesystem;
 using TestState = RegressionTest::State;
 using Result = regression::Trial::Result;
-
-std::string last_lines(std::string_view text) {
-  constexpr int most_lines = 15;
-  std::size_t start = text.size();
-  for (int lines = 0; lines <= most_lines && start != 0 && start != std::string_view::npos;
-       ++lines) {
-    start = text.rfind('\n', start - 1);
-  }
-  return to_valid_utf8(std::string(text.substr(start == std::string_view::npos ? 0 : start)));
-}
 
 int attempts_for(const evidence::Counterexample& counterexample) {
   // The test's own client has a harder time than rook's in making requests meet.

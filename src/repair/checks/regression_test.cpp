@@ -1,26 +1,19 @@
 #include <fmt/format.h>
 
 #include "checks/checks.h"
-#include "rook/support/text.h"
+#include "rook/support/lines.h"
 
 namespace rook::repair {
 namespace {
 
 using Outcome = regression::Trial::Result;
 
-std::string end_of(const std::string& output) {
-  constexpr std::size_t most_bytes = 2000;
-  if (output.size() <= most_bytes) return to_valid_utf8(output);
-  const std::string end = output.substr(output.size() - most_bytes);
-  return to_valid_utf8(end.substr(end.find('\n') + 1));
-}
-
 }  // namespace
 
 Check check_regression_test(const Trial& trial) {
   const auto outcome = [&](Check::Result result, const char* what, const std::string& output) {
     return Check{Check::Kind::regression_test, result,
-                 fmt::format("{} {}", trial.subject.test.test.name, what), end_of(output)};
+                 fmt::format("{} {}", trial.subject.test.test.name, what), last_lines(output)};
   };
   trial.after.stop_app();
   const regression::Trial& before = trial.before.regression_test(trial.subject);

@@ -1,9 +1,14 @@
 #include <algorithm>
 #include <cstdlib>
+#include <array>
+#include <ranges>
 
 #include "names.h"
 #include "rook/report/report.h"
 #include "rook/support/files.h"
+#include "rook/support/paths.h"
+#include "rook/support/folder_lock.h"
+#include "rook/support/drafts.h"
 
 namespace rook::report {
 namespace {
@@ -12,11 +17,6 @@ namespace fs = std::filesystem;
 
 // Tests are not copied here, or the project's test runner would collect them twice.
 constexpr std::string_view findings_folder = "findings";
-
-fs::path resolved(const fs::path& path) {
-  std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-}
 
 // Empty unless `path` is inside `top`.
 fs::path path_below(const fs::path& top, const fs::path& path) {
@@ -32,8 +32,8 @@ fs::path top_of_repository(const fs::path& project) {
   // Without git on the runner, GitHub checks out a plain folder.
   const char* workspace = std::getenv("GITHUB_WORKSPACE");
   const bool is_in_workspace =
-      workspace != nullptr && !path_below(resolved(workspace), project).empty();
-  return is_in_workspace ? resolved(workspace) : project;
+      workspace != nullptr && !path_below(real_path(workspace), project).empty();
+  return is_in_workspace ? real_path(workspace) : project;
 }
 
 void remove_earlier_findings(const Report& report, const fs::path& folder) {
@@ -71,13 +71,13 @@ void withhold_secret_patches(pipeline::RunOutcome& outcome) {
 }  // namespace
 
 Report make_report(pipeline::RunOutcome outcome, const fs::path& project_folder) {
-  const fs::path project = resolved(project_folder);
+  const fs::path project = real_path(project_folder);
   const fs::path top = top_of_repository(project);
   Report report{.outcome = std::move(outcome), .project = path_below(top, project)};
   if (report.project == ".") report.project.clear();
 
   const fs::path& model = report.outcome.model_file;
-  if (!model.empty()) report.model = path_below(top, resolved(model));
+  if (!model.empty()) report.model = path_below(top, real_path(model));
   if (report.model.empty()) {
     report.model = model.empty() ? report.project / "rook/rook.yaml" : model.filename();
   }
@@ -95,15 +95,30 @@ fs::path patch_file(const pipeline::Finding& finding) {
 }
 
 void write_folder(const Report& report, const fs::path& folder) {
-  write_file(folder / "report.json", render_json(report));
-  write_file(folder / "junit.xml", render_junit(report));
-  write_file(folder / "report.sarif", render_sarif(report));
-  write_file(folder / "summary.md", render_markdown(report));
-  write_file(folder / "report.html", render_page(report));
+  // report.json comes last, so that a folder that has it is complete.
+  const std::array<std::pair<const char*, std::string>, 5> files{
+      {{"junit.xml", render_junit(report)},
+       {"report.sarif", render_sarif(report)},
+       {"summary.md", render_markdown(report)},
+       {"report.html", render_page(report)},
+       {"report.json", render_json(report)}}};
+
+  // Neither a run beside this one, nor a kill or a full disk, may leave the reports of two runs.
+  const FolderLock lock(folder);
+  std::error_code ignored;
+  for (const auto& [name, text] : std::views::reverse(files)) {
+    fs::remove(folder / name, ignored);
+  }
+  remove_drafts(folder);
+  remove_drafts(folder / findings_folder);
+  remove_earlier_findings(report, folder);
+
   for (const pipeline::RuleOutcome& rule : report.outcome.rules) {
     if (rule.finding) write_finding(*rule.finding, folder);
   }
-  remove_earlier_findings(report, folder);
+  for (const auto& [name, text] : files) {
+    write_file(folder / name, text);
+  }
 }
 
 }  // namespace rook::report
