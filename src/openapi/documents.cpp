@@ -125,7 +125,7 @@ const Documents::Loaded& Documents::load(const Document& from, const std::string
 
 Documents::Loaded Documents::read(const fs::path& path) {
   std::error_code error;
-  if (!path.empty() && !is_within(path, root_)) {
+  if (!path.empty() && !leads_into(path, root_)) {
     return {.problem = "is outside the repo, so it is not read: copy it into the repo"};
   }
   if (!fs::is_regular_file(path, error)) return {.problem = "names no file"};
