@@ -44,7 +44,8 @@ void wait_for_stop_command(HasEnded has_ended) {
   }
 }
 
-std::string advice_when_not_ready(const http::Response& last, std::uint16_t port, const std::string& path) {
+std::string advice_when_not_ready(const http::Response& last, std::uint16_t port,
+                                  const std::string& path) {
   if (last.failure == http::Failure::unreachable) {
     return fmt::format(
         "Nothing listens on port {}. app.start must make the app listen on 127.0.0.1:$PORT; if it "
@@ -55,7 +56,7 @@ std::string advice_when_not_ready(const http::Response& last, std::uint16_t port
                            ? fmt::format("was answered {}", last.status)
                            : std::string(http::describe(last.failure));
   return fmt::format(
-      "The last GET {} {}. Set app.ready to a path that answers below 500, or raise "
+      "The last request, GET {}, {}. Set app.ready to a path that answers below 500, or raise "
       "app.start_timeout_s.",
       path, outcome);
 }
@@ -83,7 +84,8 @@ LaunchedInstance::LaunchedInstance(const Workspace& workspace, const Recipe& rec
   environment_["ROOK_DATA_DIR"] = data_folder_;
   reset_data_folder();
   if (recipe_.sandbox.kind == Sandbox::Kind::none && !recipe_.stop.empty()) {
-    stop_on_kill_.emplace(in_sandbox(recipe_.stop), workspace.run_folder() / fmt::format("running-{}", number));
+    stop_on_kill_.emplace(in_sandbox(recipe_.stop),
+                          workspace.run_folder() / fmt::format("running-{}", number));
   }
 }
 
@@ -139,8 +141,9 @@ bool LaunchedInstance::wait_until_ready(const std::stop_token& cancel) {
           "app.setup can install what it needs.");
     }
     if (Clock::now() >= deadline) {
-      throw failure(fmt::format("the app was not ready after {} s", recipe_.start_timeout.count()),
-                    advice_when_not_ready(response, endpoint_.port, secrets_.redact(recipe_.ready_path)));
+      throw failure(
+          fmt::format("the app was not ready after {} s", recipe_.start_timeout.count()),
+          advice_when_not_ready(response, endpoint_.port, secrets_.redact(recipe_.ready_path)));
     }
     if (response.failure == http::Failure::timed_out) timeout *= 2;
     sleep_for(pause);
