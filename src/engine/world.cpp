@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "rook/engine/identifying_fields.h"
+
 namespace rook::engine {
 namespace {
 
@@ -26,30 +28,10 @@ Value::Map merged_fields(const Value& base, const Value& top) {
   return fields;
 }
 
-bool uses_field(const std::vector<expr::Reference>& references, const std::string& type,
-                const std::string& field) {
-  return std::ranges::any_of(references, [&](const expr::Reference& reference) {
-    return reference.path[0] == type && (reference.path.size() == 1 || reference.path[1] == field);
-  });
-}
-
-// The captured fields by which a reader tells one entity from another.
-std::vector<std::string> identifying_fields(const model::Reader& reader, const Value& captured) {
-  std::vector<expr::Reference> references;
-  const auto collect = [&](const std::vector<expr::Reference>& more) {
-    references.insert(references.end(), more.begin(), more.end());
-  };
-  for (const auto& part : reader.requests) {
-    collect(part.request.references());
-    if (part.select) collect(part.select->references());
-    if (!part.fields) continue;
-    for (const auto& field : *part.fields) {
-      collect(field.second.references());
-    }
-  }
+std::vector<std::string> field_names(const Value& fields) {
   std::vector<std::string> names;
-  for (const auto& field : captured.as_map()) {
-    if (uses_field(references, reader.name, field.first)) names.push_back(field.first);
+  for (const auto& field : fields.as_map()) {
+    names.push_back(field.first);
   }
   return names;
 }
@@ -86,7 +68,7 @@ Entity* World::find_same(const std::string& type, const Value& fields,
   const model::Reader* reader = model_->find_reader(type);
   if (reader == nullptr || std::ranges::count(entities_, type, &Entity::type) == 0) return nullptr;
 
-  const auto identity = identifying_fields(*reader, fields);
+  const auto identity = identifying_fields(*reader, field_names(fields));
   // A reader such as `GET /cart` names no field: there, who asks is what tells entities apart.
   const bool by_owner = identity.empty() && !reader->requests.front().role;
   for (Entity& entity : entities_) {

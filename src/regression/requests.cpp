@@ -44,6 +44,12 @@ Code write_formula(Language& language, const model::Named<expr::Expression>& fie
   return language.formula(translator.free_names(), body);
 }
 
+Code write_formula(Language& language, const expr::Expression& expression) {
+  Translator translator(language);
+  const Code body = translator.translate(expression.root()).code;
+  return language.formula(translator.free_names(), body);
+}
+
 Code write_part(Language& language, Translator& translator, const model::MultipartField& field) {
   const Code content = translator.translate(field.content);
   Entries details;
@@ -102,12 +108,6 @@ Formula write_request(Language& language, const model::Request& request, const E
 }
 
 }  // namespace
-
-Code write_formula(Language& language, const expr::Expression& expression) {
-  Translator translator(language);
-  const Code body = translator.translate(expression.root()).code;
-  return language.formula(translator.free_names(), body);
-}
 
 Formula write_request(Language& language, const model::Request& request) {
   return write_request(language, request, {});

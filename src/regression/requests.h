@@ -13,9 +13,6 @@ struct Formula {
   Code body;
 };
 
-// A nameless function of the names that the expression uses.
-Code write_formula(Language& language, const expr::Expression& expression);
-
 Formula write_request(Language& language, const model::Request& request);
 Formula write_request(Language& language, const model::SetupRequest& setup);
 Formula write_request(Language& language, const model::Action& action);

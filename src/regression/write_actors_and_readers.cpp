@@ -5,6 +5,7 @@
 
 #include "draft.h"
 #include "requests.h"
+#include "rook/engine/identifying_fields.h"
 
 namespace rook::regression {
 namespace {
@@ -130,42 +131,19 @@ Code write_reads(Draft& draft, const model::Reader& reader) {
   return Language::list(reads);
 }
 
-std::vector<expr::Reference> references_of(const model::Reader& reader) {
-  std::vector<expr::Reference> references;
-  const auto add = [&](const std::vector<expr::Reference>& more) {
-    references.insert(references.end(), more.begin(), more.end());
-  };
-  for (const model::ReaderRequest& request : reader.requests) {
-    add(request.request.references());
-    if (request.select) add(request.select->references());
-    if (!request.fields) continue;
-    for (const auto& [name, expression] : *request.fields) {
-      add(expression.references());
-    }
-  }
-  return references;
-}
-
-// The captured fields by which a reader tells one entity from another.
 Names identity_of(const model::Model& model, const model::Reader& reader) {
-  const auto references = references_of(reader);
-  const auto is_used = [&](const std::string& field) {
-    return std::ranges::any_of(references, [&](const expr::Reference& reference) {
-      const auto& path = reference.path;
-      return path.front() == reader.name && (path.size() == 1 || path[1] == field);
-    });
-  };
-  std::set<std::string> fields;
+  std::set<std::string> captured;
   for (const model::Action& action : model.actions) {
     for (const model::Capture& capture : action.captures) {
       for (const auto& [field, expression] : capture.fields) {
-        if (capture.type == reader.name && is_used(field)) fields.insert(field);
+        if (capture.type == reader.name) captured.insert(field);
       }
     }
   }
+  Names fields = engine::identifying_fields(reader, {captured.begin(), captured.end()});
   // A reader such as `GET /cart` names no field: there, who asks is what tells entities apart.
   if (fields.empty() && !reader.requests.front().role) return {"_owner"};
-  return {fields.begin(), fields.end()};
+  return fields;
 }
 
 // The types that `all` must have for the rule, though the steps may make none.
