@@ -31,9 +31,12 @@ const Binding* Manifest::find(std::string_view cx_id) const {
 }
 
 void Manifest::put(Binding binding) {
-  erase(binding.cx_id);
   const auto place = place_of(bindings_, binding.cx_id);
-  bindings_.insert(place, std::move(binding));
+  if (find(binding.cx_id) != nullptr) {
+    bindings_[static_cast<std::size_t>(place - bindings_.cbegin())] = std::move(binding);
+  } else {
+    bindings_.insert(place, std::move(binding));
+  }
 }
 
 void Manifest::erase(std::string_view cx_id) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <tuple>
 
 #include "ci/names.h"
@@ -21,13 +22,16 @@ using pipeline::RuleOutcome;
 using pipeline::RunOutcome;
 using Status = RuleOutcome::Status;
 
+// Where each rule or action of the merged report is, by name.
+using Places = std::map<std::string, std::size_t>;
+
 // The item of that name, which is added if there is none.
 template <typename Item>
-Item& entry(std::vector<Item>& items, std::string Item::*key, const std::string& name) {
-  const auto found = std::ranges::find(items, name, key);
-  if (found != items.end()) return *found;
-  items.emplace_back().*key = name;
-  return items.back();
+Item& entry(std::vector<Item>& items, Places& places, std::string Item::*key,
+            const std::string& name) {
+  const auto [place, is_new] = places.try_emplace(name, items.size());
+  if (is_new) items.emplace_back().*key = name;
+  return items[place->second];
 }
 
 void add_new(std::vector<std::string>& texts, const std::vector<std::string>& more) {
@@ -51,8 +55,8 @@ auto rank_of(const RuleOutcome& rule) {
                     !counterexample.is_minimal.value_or(false));
 }
 
-void add_rule(Report& merged, const RuleOutcome& rule, int shard) {
-  RuleOutcome& sum = entry(merged.outcome.rules, &RuleOutcome::id, rule.id);
+void add_rule(Report& merged, Places& places, const RuleOutcome& rule, int shard) {
+  RuleOutcome& sum = entry(merged.outcome.rules, places, &RuleOutcome::id, rule.id);
   if (sum.text.empty()) {
     sum.text = rule.text;
     sum.position = rule.position;
@@ -71,8 +75,8 @@ void add_rule(Report& merged, const RuleOutcome& rule, int shard) {
   if (sum.finding && (has_failed || rule.fails_the_run())) sum.finding->expected_because.reset();
 }
 
-void add_action(RunOutcome& total, const ActionOutcome& action) {
-  ActionOutcome& sum = entry(total.actions, &ActionOutcome::name, action.name);
+void add_action(RunOutcome& total, Places& places, const ActionOutcome& action) {
+  ActionOutcome& sum = entry(total.actions, places, &ActionOutcome::name, action.name);
   sum.accepted += action.accepted;
   sum.refused += action.refused;
   sum.failed += action.failed;
@@ -90,9 +94,6 @@ void add_effort(Report& merged, const ShardFile& file) {
   total.inconclusive += outcome.inconclusive;
   total.workers = std::max(total.workers, outcome.workers);
   total.instances = std::max(total.instances, outcome.instances);
-  for (const ActionOutcome& action : outcome.actions) {
-    add_action(total, action);
-  }
 }
 
 void add_shard(Report& merged, const ShardFile& file) {
@@ -106,9 +107,6 @@ void add_shard(Report& merged, const ShardFile& file) {
   }
   total.shard.count = std::max(total.shard.count, outcome.shard.count);
   add_effort(merged, file);
-  for (const RuleOutcome& rule : outcome.rules) {
-    add_rule(merged, rule, outcome.shard.number);
-  }
   add_new(total.skipped_fields, outcome.skipped_fields);
   add_new(total.notices, outcome.notices);
 }
@@ -171,8 +169,16 @@ Report merge_folders(const std::vector<std::filesystem::path>& folders) {
   ShardFiles shards = read_shards(folders);
   Report merged{.model = "rook/rook.yaml", .is_merged = true};
   merged.outcome.problems = std::move(shards.problems);
+  Places actions;
+  Places rules;
   for (const ShardFile& file : shards.files) {
     add_shard(merged, file);
+    for (const ActionOutcome& action : file.report.outcome.actions) {
+      add_action(merged.outcome, actions, action);
+    }
+    for (const RuleOutcome& rule : file.report.outcome.rules) {
+      add_rule(merged, rules, rule, file.report.outcome.shard.number);
+    }
   }
   for (const ShardFile& file : shards.files) {
     add_problems(file, merged);

@@ -13,6 +13,7 @@ from harness.suites import (
     bugs,
     descriptions,
     fix_cost,
+    growth,
     guidance,
     load,
     memory,
@@ -37,6 +38,7 @@ _SUITES = {
         shards,
         zero_setup,
         descriptions,
+        growth,
         fix_cost,
     )
 }

@@ -1,0 +1,1 @@
+"""Each kind of input that rook reads, generated at any size."""
