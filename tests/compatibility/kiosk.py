@@ -42,7 +42,7 @@ def refund(ticket):
         return 409, {}
     if not IS_FIXED:
         LOCK.release()
-        time.sleep(0.03)
+        time.sleep(0.25)
         LOCK.acquire()
     ticket["refunds"] += 1
     return 200, {}
