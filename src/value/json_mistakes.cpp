@@ -24,6 +24,8 @@ constexpr auto json_mistakes = std::to_array<JsonMistake>({
     {"'", "single quotes are not quotes here", "replace them with double ones"},
     {"\t", "a tab cannot stand inside quotes", "write it as \\t"},
     {"\u00a0", "this is a no-break space", "replace it with an ordinary one"},
+    {"NaN", "JSON has no such number", "write null, or a number"},
+    {"Infinity", "JSON has no such number", "write null, or a number"},
     {"//", "there are no comments in JSON", "remove it"},
     {"/*", "there are no comments in JSON", "remove it"},
     {"#", "there are no comments in JSON", "remove it"},

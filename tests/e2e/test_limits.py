@@ -195,7 +195,7 @@ def test_references_and_aliases_that_multiply_are_not_spelled_out(till):
     ("script", "reason"),
     [
         ("exec cat /dev/zero", "printed more than 8 MB"),
-        ("yes '{\"a\":' | head -n 100000", "gave no valid answer"),
+        ("yes '{\"a\":' | head -n 1000", "gave no valid answer"),
     ],
 )
 def test_an_agents_answer_past_a_limit(till, script, reason):

@@ -1,5 +1,6 @@
 """However an editor, a shell or git has saved a file, rook makes the same of it."""
 
+import json
 import re
 import shutil
 from pathlib import Path
@@ -211,3 +212,17 @@ def test_a_slip_in_a_description_is_named_with_its_line(rook, name, last_line, c
     (rook.folder / name).write_text(start[name] + last_line)
     said = say(rook, "init", "--openapi", name, expect=exit_code)
     assert re.search(rf"{name}:5:.*{cause}", said), said
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_shard_reports_merge_the_same(rook, spelling):
+    def merge():
+        say(rook, "report", "merge", "shards", expect=1)
+        return json.loads((rook.folder / "rook/reports/report.json").read_text())
+
+    shards = shutil.copytree(
+        Path(__file__).parents[1] / "compatibility/1/shards", rook.folder / "shards"
+    )
+    clean = merge()
+    save_as(spelling, *shards.glob("*/report.json"))
+    assert merge() == clean
