@@ -25,7 +25,7 @@ rook_module(http USES support
             LIBRARIES ${HTTP_PARSER} OpenSSL::SSL httplib::httplib PkgConfig::re2 ZLIB::ZLIB)
 rook_module(git USES support LIBRARIES PkgConfig::git2)
 rook_module(model USES expr LIBRARIES PkgConfig::yaml_cpp)
-rook_module(app USES http)
+rook_module(app USES git http)
 rook_embed(app scripts)
 rook_module(engine USES app model)
 rook_module(shrink USES engine)
@@ -56,10 +56,12 @@ rook_embed_table(server web_files ${CMAKE_CURRENT_SOURCE_DIR}/server openapi.jso
 rook_embed_table(server example_files ${PROJECT_SOURCE_DIR}/examples minishop/* roombook/*)
 rook_embed_table(server example_patches ${PROJECT_SOURCE_DIR}/tests/fixes *.patch)
 rook_module(cli USES server LIBRARIES CLI11::CLI11 PkgConfig::edit)
+rook_embed(cli manual)
+rook_embed(cli shells)
 target_compile_definitions(rook_cli PRIVATE ROOK_VERSION="${PROJECT_VERSION}")
 
 add_executable(rook main.cpp)
 target_link_libraries(rook PRIVATE rook_cli)
 set_target_properties(rook PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-install(TARGETS rook)
-install(FILES ${PROJECT_SOURCE_DIR}/docs/rook.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/rook)
+
+include(cmake/install.cmake)

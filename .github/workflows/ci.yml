@@ -34,6 +34,42 @@ jobs:
           restore-keys: debian-12-
       - run: bash .ci/run
 
+  variants:
+    strategy:
+      fail-fast: false
+      matrix:
+        command:
+          - tests/run.sh sanitize
+          - tests/run.sh thread
+          - tests/run.sh --newest dev
+          - tests/fuzz/run.sh
+    runs-on: ubuntu-latest
+    container:
+      image: debian:12
+      options: --init --privileged
+    timeout-minutes: 120
+    env:
+      XDG_CACHE_HOME: /tmp/cache
+    steps:
+      - name: Install git
+        run: |
+          apt-get update -qq
+          apt-get install -qq --yes --no-install-recommends bzip2 ca-certificates git
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: actions/checkout@v4
+      - uses: actions/cache@v4
+        with:
+          path: /tmp/cache
+          key: variant-${{ matrix.command }}-${{ github.sha }}
+          restore-keys: variant-${{ matrix.command }}-
+      - if: contains(matrix.command, '--newest')
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - name: Leave the sanitizers room in the address space
+        run: echo 28 >/proc/sys/vm/mmap_rnd_bits
+      - run: ${{ matrix.command }}
+
   # The sandbox tests again, with a real Docker engine in place of the stand-in, and not as root.
   docker:
     runs-on: ubuntu-24.04

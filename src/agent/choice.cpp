@@ -5,6 +5,7 @@
 
 #include "backends/program.h"
 #include "model_agent.h"
+#include "rook/agent/agent_check.h"
 #include "rook/support/text.h"
 
 namespace rook::agent {
@@ -34,13 +35,18 @@ struct Name {
   std::string argument;
 };
 
+// A command's arguments may hold a key.
+std::string label_of(const std::string& name) {
+  return printable(name.substr(0, name.find(' ')));
+}
+
 Name parse_name(const std::string& name, const std::string& source) {
   const std::size_t colon = std::min(name.find(':'), name.size());
   const std::string before = name.substr(0, colon);
   const std::string argument = name.substr(std::min(colon + 1, name.size()));
   const auto* kind = std::ranges::find(kinds, before, &Kind::name);
   if (kind == kinds.end()) {
-    throw Error(fmt::format("unknown agent '{}' in {}", printable(name), source),
+    throw Error(fmt::format("unknown agent '{}' in {}", label_of(name), source),
                 "The agents are bob, claude, codex, gemini, openai, anthropic, command:PROGRAM "
                 "and none.");
   }
@@ -98,6 +104,24 @@ std::vector<Offer> find_agents(const fs::path& home, const fs::path& repo) {
   return offers;
 }
 
+std::vector<std::string> known_agents() {
+  std::vector<std::string> names;
+  for (const Kind& kind : kinds) {
+    if (kind.name != "command") names.emplace_back(kind.name);
+  }
+  return names;
+}
+
+AgentCheck check_agent(const std::string& name, const fs::path& home, const fs::path& repo) {
+  const Name parsed = parse_name(name, "the choice of agent");
+  const Config config = read_config(home);
+  try {
+    return {label_of(name), open_backend(parsed, config, repo)->destination()};
+  } catch (const Error& error) {
+    return {.label = label_of(name), .problem = error.what(), .hint = error.hint()};
+  }
+}
+
 std::unique_ptr<Agent> open_agent(const std::string& name, Surroundings surroundings) {
   return open_agent(name, std::move(surroundings), {});
 }
@@ -107,8 +131,7 @@ std::unique_ptr<Agent> open_agent(const std::string& name, Surroundings surround
   if (name == "none") return nullptr;
   const Name parsed = parse_name(name, "the choice of agent");
   const Config config = read_config(surroundings.home);
-  // A command's arguments may hold a key.
-  const std::string label = printable(name.substr(0, name.find(' ')));
+  const std::string label = label_of(name);
   std::unique_ptr<Backend> backend;
   try {
     backend = open_backend(parsed, config, surroundings.repo);

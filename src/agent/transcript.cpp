@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "rook/support/files.h"
-#include "rook/support/private_folder.h"
+#include "rook/support/held_folder.h"
 #include "rook/value/json.h"
 
 namespace rook::agent {
@@ -20,7 +20,7 @@ void Transcript::record_sent(const std::string& role, const std::string& destina
   role_ = role;
   destination_ = destination;
   sent_at_ = Clock::now();
-  make_private_folder(folder_);
+  if (!held_folder_) held_folder_ = make_held_folder(folder_);
   do {
     ++number_;
   } while (!write_new_file(file("sent.txt"), bytes));

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "backends/backend.h"
+#include "rook/support/descriptor.h"
 #include "rook/support/interrupt.h"
 
 namespace rook::agent {
@@ -24,6 +25,7 @@ class Transcript {
   void write_summary(const std::string& outcome, const Cost& cost) const;
 
   std::filesystem::path folder_;
+  Descriptor held_folder_;
   int number_ = 0;
   std::string role_;
   std::string destination_;

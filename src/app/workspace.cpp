@@ -1,39 +1,25 @@
 #include "rook/app/workspace.h"
 
-#include <fcntl.h>
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <pwd.h>
-#include <sys/file.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
-#include <vector>
 
 #include "folders.h"
-#include "rook/support/descriptor.h"
+#include "rook/app/piles.h"
 #include "rook/support/error.h"
-#include "rook/support/interrupt.h"
-#include "rook/support/paths.h"
+#include "rook/support/held_folder.h"
 
 namespace rook::app {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kept_workspaces = 10;
 constexpr std::string_view run_folder_name = ".rook-run";
-// Date, time, microseconds and a random end: ids sort by age.
-constexpr std::string_view id_shape = "00000000-000000-000000-XXXXXX";
-
-bool is_run_id(const std::string& name) {
-  return std::ranges::equal(name, id_shape, [](char actual, char shape) {
-    return shape == 'X' || (shape == '0' ? actual >= '0' && actual <= '9' : actual == shape);
-  });
-}
 
 // mkdtemp makes it private, which a copy of a repo's .env files should be.
 fs::path create_root(const fs::path& workspaces) {
@@ -50,32 +36,7 @@ fs::path create_root(const fs::path& workspaces) {
                             std::strerror(error ? error.value() : errno)),
                 "Set ROOK_HOME to a folder that you can write to.");
   }
-  return fs::canonical(root);
-}
-
-// Empty if the workspace is in use.
-Descriptor try_lock(const fs::path& root, int kind) {
-  Descriptor folder(::open(root.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
-  if (!folder || ::flock(folder.get(), kind) != 0) return {};
-  return folder;
-}
-
-// The repo is spared, since a user may run rook on an old workspace.
-void prune(const fs::path& workspaces, const fs::path& repo) {
-  std::vector<fs::path> roots;
-  std::error_code error;
-  for (fs::directory_iterator entry(workspaces, error), end; entry != end; entry.increment(error)) {
-    if (is_run_id(entry->path().filename()) && !is_within(repo, entry->path())) {
-      roots.push_back(entry->path());
-    }
-  }
-  std::ranges::sort(roots, std::greater{});
-  std::size_t unused = 0;
-  for (const auto& root : roots) {
-    throw_if_interrupted();
-    const auto lock = try_lock(root, LOCK_EX | LOCK_NB);
-    if (lock && ++unused > kept_workspaces) remove_tree(root);
-  }
+  return fs::canonical(workspaces) / fs::path(root).filename();
 }
 
 fs::path readable_folder(const fs::path& repo) {
@@ -105,19 +66,21 @@ struct Workspace::State {
   fs::path root;
   fs::path repo;
   fs::path home;
-  Descriptor lock;
+  Descriptor held_root;
+  Descriptor held_repo;  // It may be a clone, or an old workspace.
 };
 
 Workspace::Workspace(const fs::path& repo, const fs::path& home)
     : state_(std::make_unique<State>()) {
   const auto source = readable_folder(repo);
+  state_->held_repo = hold_if_piled(source, home);
   state_->root = create_root(home / "workspaces");
   state_->repo = source;
   state_->home = fs::canonical(home);
-  state_->lock = try_lock(root(), LOCK_EX);
+  state_->held_root = make_held_folder(root());
   const auto workspaces = root().parent_path();
   try {
-    prune(workspaces, source);
+    trim(Pile::workspaces, home);
     copy_repo(
         source, root(),
         {source / "rook" / "reports", source / run_folder_name, state_->home, workspaces, root()});

@@ -2,10 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
+#include "rook/agent/agent_check.h"
 #include "rook/support/error.h"
-#include "rook/support/text.h"
 #include "rook/value/number.h"
 
 namespace rook::cli {
@@ -42,14 +40,7 @@ Option base_url_option(Arguments& arguments) {
 }
 
 Option sandbox_option(Arguments& arguments) {
-  const auto set = [&arguments](const std::string& text) {
-    const std::vector<std::string> kinds{"docker", "bwrap", "none"};
-    if (std::ranges::count(kinds, text) == 0) {
-      throw Error(fmt::format("--sandbox does not take '{}'", text), suggest(text, kinds));
-    }
-    arguments.project.sandbox = text;
-  };
-  return {"--sandbox", "KIND", "docker, bwrap or none (default: the best that works here)", set};
+  return choice_option("--sandbox", "KIND", "docker, bwrap or none (default: the best that works here)", {"docker", "bwrap", "none"}, arguments.project.sandbox);
 }
 
 Option ci_option(Arguments& arguments) {
@@ -81,9 +72,10 @@ std::vector<Option> search_options(Arguments& arguments) {
 
 std::vector<Option> fix_options(Arguments& arguments) {
   pipeline::RunOptions& run = arguments.run;
-  return {text_option("--agent", "NAME",
-                      "bob, claude, codex, gemini, openai, anthropic, command:PROGRAM or none",
-                      run.agent),
+  Option agent = text_option("--agent", "NAME", "bob, claude, codex, gemini, openai, anthropic, command:PROGRAM or none", run.agent);
+  agent.choices = agent::known_agents();
+  agent.choices.emplace_back("none");
+  return {agent,
           flag("--allow-untested", "Ship a fix although the project's tests could not run",
                run.fix.allows_untested),
           flag("--pr", "Push the fix's branch to GitHub, and open a pull request",

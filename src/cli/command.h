@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-// The command line as data, from which the parser, the help and the completions are made.
+// The command line as data, from which the parser, the help, the completions and the man page are made.
 namespace rook::cli {
 
 struct Option {
@@ -17,8 +17,11 @@ struct Option {
   std::string help;
   std::function<void(const std::string&)> set;  // Throws Error.
   Use use = Use::optional;
+  std::vector<std::string> choices;  // Values for Tab to offer.
 
   bool is_positional() const { return !name.starts_with('-'); }
+  // "--repo DIR", "--ci" or "CX".
+  std::string label() const { return is_positional() || type.empty() ? name : name + ' ' + type; }
 };
 
 struct Command {
@@ -34,6 +37,12 @@ struct Command {
   }
 };
 
+// "fix CX [options]".
+std::string synopsis(const Command& command);
+// The one that the words start with, or null.
+const Command* find_command(const std::vector<Command>& commands,
+                            const std::vector<std::string>& words);
+
 Option flag(std::string name, std::string help, bool& target);
 
 template <typename Target>
@@ -41,6 +50,21 @@ Option text_option(std::string name, std::string type, std::string help, Target&
                    Option::Use use = Option::Use::optional) {
   const auto set = [&target](const std::string& text) { target = text; };
   return {std::move(name), std::move(type), std::move(help), set, use};
+}
+
+// Throws Error unless `text` is one of them.
+void require_choice(const std::string& flag, const std::string& text,
+                    const std::vector<std::string>& choices);
+
+template <typename Target>
+Option choice_option(const std::string& name, std::string type, std::string help,
+                     const std::vector<std::string>& choices, Target& target,
+                     Option::Use use = Option::Use::optional) {
+  const auto set = [=, &target](const std::string& text) {
+    require_choice(name, text, choices);
+    target = text;
+  };
+  return {name, std::move(type), std::move(help), set, use, choices};
 }
 
 // Throws Error.

@@ -25,6 +25,11 @@ Command serve_command(Arguments& arguments);
 Command served_run_command(Arguments& arguments);
 Command login_command(Arguments& arguments);
 Command logout_command(Arguments& arguments);
+Command doctor_command(Arguments& arguments);
+Command clean_command(Arguments& arguments);
+Command completion_command(Arguments& arguments);
+Command complete_line_command(Arguments& arguments);
+Command write_manual_command(Arguments& arguments);
 
 // In the order of the help.
 std::vector<Command> all_commands(Arguments& arguments);

@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
+#include "rook/app/piles.h"
 #include "rook/support/random.h"
 
 namespace rook::pipeline {
@@ -24,6 +25,7 @@ HiredAgent::HiredAgent(Site& site, const RunOptions& options, const Secrets& sec
   agent_ = agent::open_agent(site.choose_agent(options.agent),
                              {site.options().repo, app::rook_home(), transcript_, secrets, notice},
                              std::move(view));
+  if (agent_) app::trim(app::Pile::transcripts, app::rook_home());
 }
 
 void HiredAgent::tell_cost() const {

@@ -1,6 +1,7 @@
 #include "fixing.h"
 #include "model_file.h"
 #include "onboarding.h"
+#include "rook/app/piles.h"
 #include "rook/model/load.h"
 #include "rook/pipeline/pipeline.h"
 #include "search_step.h"
@@ -11,6 +12,7 @@ namespace rook::pipeline {
 std::filesystem::path locate_repo(const std::filesystem::path& repo, const Listener& listener) {
   if (!ship::is_remote(repo)) return repo;
   listener(Working{"Fetching the repo"});
+  app::trim(app::Pile::clones, app::rook_home());
   return ship::fetch(repo, app::rook_home());
 }
 

@@ -7,6 +7,7 @@
 #include <cctype>
 
 #include "fix_text.h"
+#include "rook/app/piles.h"
 #include "rook/evidence/store.h"
 #include "rook/support/files.h"
 #include "rook/support/hash.h"
@@ -79,6 +80,7 @@ void ShipStep::keep_patch(Fix& fix, const Cargo& cargo) const {
   if (source_.checkout() != nullptr) make_private_folder(file.parent_path());
   write_file(file, text);
   fix.patch_file = file.lexically_normal();
+  app::trim(app::Pile::patches, app::rook_home());
 }
 
 bool ShipStep::counts_as_verified(Fix& fix) {

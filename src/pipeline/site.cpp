@@ -4,7 +4,10 @@
 #include <fmt/ranges.h>
 
 #include "model_file.h"
+#include "rook/app/piles.h"
 #include "rook/engine/context.h"
+#include "rook/model/load.h"
+#include "rook/pipeline/image.h"
 #include "rook/support/files.h"
 #include "rook/support/interrupt.h"
 
@@ -32,6 +35,17 @@ app::Recipe make_recipe(const model::Model& model, Secrets& secrets) {
 
 }  // namespace
 
+std::string find_image(const ProjectOptions& project) {
+  check_repo(project.repo);
+  const auto file = find_model_file(project);
+  if (!file) return {};
+  const model::Model model = model::load_model(*file, model::Actions::optional);
+  // A plain name needs none of the model's ROOK_ENV_ values.
+  const std::string& written = model.app.image.source();
+  if (written.find("{{") == std::string::npos) return written;
+  return engine::Context(model, current_environment(), true).render(model.app.image);
+}
+
 void RunningApp::stop() {
   target.reset();
   launcher.reset();
@@ -42,6 +56,7 @@ Site::Site(ProjectOptions options, User* user)
       user_(user),
       may_go_without_sandbox_(options_.sandbox == "none") {
   if (options_.base_url) endpoint_ = http::parse_loopback_url(*options_.base_url);
+  held_repo_ = app::hold_if_piled(options_.repo, app::rook_home());
   check_repo(options_.repo);
 }
 

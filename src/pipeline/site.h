@@ -9,6 +9,7 @@
 #include "rook/engine/target.h"
 #include "rook/pipeline/options.h"
 #include "rook/pipeline/user.h"
+#include "rook/support/descriptor.h"
 
 namespace rook::pipeline {
 
@@ -49,6 +50,7 @@ class Site {
   User* user_;
   std::optional<http::Endpoint> endpoint_;
   bool may_go_without_sandbox_;
+  Descriptor held_repo_;  // Against `rook clean`, if it is a clone.
   std::unique_ptr<app::Workspace> workspace_;
   std::string last_setup_;
   std::optional<std::string> agent_name_;

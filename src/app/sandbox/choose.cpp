@@ -6,6 +6,7 @@
 
 #include "enclosure.h"
 #include "rook/app/sandbox.h"
+#include "rook/app/sandbox_check.h"
 #include "rook/support/error.h"
 #include "rook/support/text.h"
 #include "words.h"
@@ -61,6 +62,11 @@ class Chooser {
 
   std::optional<Sandbox> container(const std::string& image) {
     if (image.empty()) return pass_over("a container needs app.image");
+    return any_engine(image);
+  }
+
+  // With no image, it only has to answer.
+  std::optional<Sandbox> any_engine(const std::string& image) {
     if (!is_image_name(image)) {
       return pass_over(fmt::format("app.image is no image's name: {}", printable(image)));
     }
@@ -97,6 +103,7 @@ class Chooser {
                           .program = program,
                           .image = image,
                           .is_podman = brand.output.find("podman") != std::string::npos};
+    if (image.empty()) return sandbox;
 
     const auto inside = run_command(container_trial(sandbox, print_network), download_limit);
     if (inside.exit_code != 0) {
@@ -153,6 +160,16 @@ Sandbox choose_sandbox(const std::optional<std::string>& requested, const std::s
   Sandbox sandbox = found.value_or(Sandbox{});
   sandbox.passed_over = chooser.reasons();
   return sandbox;
+}
+
+SandboxCheck check_sandbox(SandboxKind kind, const std::string& image) {
+  Chooser chooser;
+  const bool is_container = kind == SandboxKind::docker;
+  const auto found = is_container ? chooser.any_engine(image) : chooser.bubblewrap();
+  return {.program = found ? found->program : "",
+          .reasons = chooser.reasons(),
+          .is_installed = is_container ? find_program("docker") || find_program("podman")
+                                       : find_program("bwrap").has_value()};
 }
 
 }  // namespace rook::app

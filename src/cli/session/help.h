@@ -5,14 +5,11 @@
 
 #include "arguments.h"
 #include "rook/report/style.h"
-#include "session/words.h"
 
 namespace rook::cli {
 
 // Those of the command line, and then the session's own, which have nothing to run.
 std::vector<Command> session_commands(Arguments& arguments);
-// The one that the words start with, or null.
-const Command* find_command(const std::vector<Command>& commands, const Words& words);
 
 std::string render_commands(const std::vector<Command>& commands, const report::Style& style);
 std::string render_usage(const Command& command, const report::Style& style);

@@ -3,6 +3,8 @@
 
 #include "bundled.h"
 #include "child/relay.h"
+#include "rook/app/piles.h"
+#include "rook/app/workspace.h"
 #include "rook/pipeline/pipeline.h"
 #include "rook/support/files.h"
 #include "rook/support/platform.h"
@@ -53,11 +55,15 @@ pipeline::RunOptions options_of(const Job& job) {
 pipeline::ExitCode work(const Job& job, Relay& relay) {
   const pipeline::ProjectOptions project{.repo = job.folder, .sandbox = job.policy.sandbox};
   if (job.replayed_cx) {
+    if (std::error_code ignored; !std::filesystem::exists(job.folder, ignored)) {
+      throw Error("the folder that this run worked on has been removed", "Start a new run.");
+    }
     return pipeline::replay(project, {.counterexample = job.replayed_cx}, relay.face());
   }
   pipeline::RunOptions options = options_of(job);
   if (job.request.example) {
     const Example& example = find_example(*job.request.example);
+    app::trim(app::Pile::examples, app::rook_home());
     unpack(example, job.folder);
     keep_short(options);
     if (!job.policy.agent && !job.request.stops_at_diagnosis) {
