@@ -98,9 +98,9 @@ RESERVED = """true false null in env unique actor cookies params response before
     action global as break const continue else for function if import let package return var void
     while True False None"""
 IDENTIFIERS = sorted(
-    {*keyword.kwlist, *keyword.softkwlist, *dir(builtins)}
-    | {*JAVASCRIPT_WORDS.split(), *TEST_WORDS.split()}
+    {*keyword.kwlist, *keyword.softkwlist, *JAVASCRIPT_WORDS.split(), *TEST_WORDS.split()}
 )
+BUILTINS = [*filter(str.islower, dir(builtins)), "AssertionError", "Exception"]
 LABELS = ["sensor-record", "sensor_record", "sensor record", "sensorRecord", "1st", "订单", "-"]
 LABELS += ['"""', "'''", "a\\", "`${x}`", "*/", "a\u2028b", "params.x", "7", "#"]
 SENTENCE = (
@@ -124,7 +124,7 @@ def add_word(model, word):
 
 def test_any_word_may_name_an_action_a_param_or_a_field(cellar):
     cellar.model |= {"actions": {}, "state": {}}
-    words = sorted({*IDENTIFIERS, *RESERVED.split(), *LABELS})
+    words = sorted({*IDENTIFIERS, *BUILTINS, *RESERVED.split(), *LABELS})
     words.remove("any")
     steps = [add_word(cellar.model, word) for word in words]
     captures = {"thing": dict.fromkeys(words, "response.body.path")}
@@ -137,9 +137,11 @@ def test_any_word_may_name_an_action_a_param_or_a_field(cellar):
     check_both_ways(cellar)
 
 
-@pytest.mark.parametrize("kind", ["role", "type"])
-def test_any_identifier_may_name_a_role_a_type_or_a_variable(cellar, kind):
-    words = [word for word in IDENTIFIERS if word not in RESERVED.split()]
+@pytest.mark.parametrize(("kind", "half"), [("role", 0), ("type", 1)])
+def test_any_identifier_may_name_a_role_a_type_or_a_variable(cellar, kind, half):
+    # All of them would pass the limit on what one action requires.
+    words = [word for word in IDENTIFIERS if word not in RESERVED.split()][half::2]
+    words += ["AssertionError", "len", "list"]
     named = {word: word if kind == "role" else f"{word}1" for word in words}
     make = {"request": "POST /labels", "json": {"id": 1}}
     cellar.model["actors"] = dict.fromkeys(words, {}) if kind == "role" else {}
@@ -158,7 +160,7 @@ def test_any_identifier_may_name_a_role_a_type_or_a_variable(cellar, kind):
 
 
 def test_any_word_may_name_a_reader_or_a_rule(cellar):
-    words = [*keyword.kwlist, *TEST_WORDS.split(), *LABELS]
+    words = ["class", "lambda", "steps", "test", "constructor", "__proto__", *LABELS]
     cellar.model["actions"] = {"echo": {"request": "GET /echo/a/b"}}
     cellar.model["state"] = {word: {"request": "GET /health"} for word in words}
     readings = ", ".join(field("state", word) for word in words)

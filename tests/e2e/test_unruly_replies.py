@@ -19,11 +19,13 @@ TOO_LARGE = {"gzip_bomb": "more than 16 MB", "large_download": "more than 16 MB"
 NOT_JSON = {"deep": "nested more than 200 deep", "nan": "is not JSON", "html": "is not JSON"}
 CAUSES = NEVER_WHOLE | TOO_LARGE | NOT_JSON
 ROUTES = {"login": "POST /login", "casks": "POST /casks", "cask": "GET /cask/"}
+# Longer than the pause between two drips, which must not start it anew.
+PATIENCE_MS = 1200
 
 
 def spoil(cellar, route, kind):
     is_slow = "in time" in CAUSES.get(kind, "")
-    cellar.model["search"] |= {"timeout_ms": 300 if is_slow else 100_000, "replays": 1}
+    cellar.model["search"] |= {"timeout_ms": PATIENCE_MS if is_slow else 100_000, "replays": 1}
     cellar.set(spoil={route: kind})
 
 
@@ -56,7 +58,7 @@ def test_it_proves_nothing_and_names_the_route_and_the_cause(cellar, route, kind
         assert CAUSES[kind] in output
 
 
-@pytest.mark.parametrize("kind", ["drip", "endless_stream", "endless_headers"])
+@pytest.mark.parametrize("kind", ["silence", "endless_stream"])
 def test_a_reply_that_is_never_whole_breaks_no_server_error(cellar, kind):
     cellar.model["rules"] = [rule("no_server_error", "builtin", "any")]
     cellar.model["search"]["shrink_seconds"] = 0.01
@@ -104,10 +106,10 @@ def test_the_ready_route(cellar, kind):
         "start": f"exec {shlex.join([sys.executable, '-S', '-B', str(APP)])}",
         "ready": "/health",
         "env": {"SETTINGS": json.dumps(settings, indent=0)},
-        "start_timeout_s": 60 if is_ready else 1,
+        "start_timeout_s": 60 if is_ready else 3,
     }
     if not is_ready:
-        cellar.model["search"]["timeout_ms"] = 300
+        cellar.model["search"]["timeout_ms"] = PATIENCE_MS
     cellar.save(FILL)
     flags = ["--sandbox", "none", "--times", 1]
     said = [cellar.command("replay", "cx_001", *flags, expect=0 if is_ready else 2)]

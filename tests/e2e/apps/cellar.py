@@ -161,7 +161,8 @@ class Handler(BaseHTTPRequestHandler):
                 return 200, {"poured": True}
             if len(cask["pours"]) >= 2 and bug != "pours-on":
                 return 409, {"poured": False}
-            time.sleep(0.02 if bug == "race" else 0)
+            if bug == "race" and len(cask["pours"]) == 1:
+                time.sleep(0.5)
             cask["pours"].append(time.monotonic())
             keys.add(key or object())
         return 200, {"poured": True}
