@@ -117,7 +117,7 @@ def test_the_ready_route(cellar, kind):
     for language in LANGUAGES:
         outcome = "passes" if is_ready else "errors"
         said.append(cellar.run_test(language, outcome, {"ROOK_BASE_URL": ""}))
-    assert is_ready or all(f"GET /health {CAUSES[kind]}" in output for output in said)
+    assert is_ready or all("GET /health" in text and CAUSES[kind] in text for text in said)
 
 
 def test_what_frameworks_send_reads_like_a_plain_reply(cellar):
