@@ -65,3 +65,8 @@ def test_the_description_is_the_one_that_the_template_names(project):
         env={"ROOK_ENV_SPEC": "lost"},
     )
     assert "going on without the API description lost.yaml" in result.stdout + result.stderr
+
+
+def test_the_image_is_filled_in(rook, kiosk):
+    result = rook("run", "--sandbox", "docker", env=kiosk | {"ROOK_ENV_TAG": "no such tag"})
+    assert "app.image is no image's name: python:no such tag" in result.stderr
