@@ -1,7 +1,7 @@
 #include "rook/search/recording.h"
 
-#include "generator.h"
-#include "planner.h"
+#include "choosing/generator.h"
+#include "planning/planner.h"
 #include "rook/support/interrupt.h"
 
 namespace rook::search {

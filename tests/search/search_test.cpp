@@ -4,7 +4,7 @@
 
 #include "common/fake_shop.h"
 #include "rook/search/recording.h"
-#include "spare_types.h"
+#include "planning/spare_types.h"
 
 namespace rook::search {
 namespace {
