@@ -35,6 +35,7 @@ RunOutcome outcome_of_finding(const Finding& finding, const model::Model& model)
                      .command_exit_code = exit_code_of_fix(fix)};
   RuleOutcome of_rule{
       .id = rule.id, .status = RuleOutcome::Status::broken, .finding = finding, .text = rule.text};
+  of_rule.checks = static_cast<std::size_t>(finding.counterexample.times_run);
   if (const model::Rule* in_model = model.find_rule(rule.id)) of_rule.position = in_model->position;
   if (fix.verdict == Verdict::could_not_tell && fix.checks.empty()) {
     // The rule may not even have been seen to break.
