@@ -63,7 +63,8 @@ def check(source: Source, marker: Path) -> bool:
     if marker.exists():
         return True
     options = ["--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
-    command = [TIDY, *options, str(source.path), "--", *source.flags]
+    flags = [*source.flags, "-Wno-unknown-warning-option"]  # They may be meant for GCC.
+    command = [TIDY, *options, str(source.path), "--", *flags]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout + result.stderr, flush=True)

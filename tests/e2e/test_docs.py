@@ -14,7 +14,7 @@ ALL_PAGES = [*PAGES, *ROOT.glob("examples/*/README.md"), *ROOT.glob("tests/*/REA
 NOT_RUN_HERE = {
     "tests/run.sh": "It is what runs these tests.",
     "tests/bench/run.sh": "The figures beside it are from it.",
-    "cmake --preset": "test_install.py installs the build at hand.",
+    "cmake --preset release": "test_install.py packages and installs the build at hand.",
     "uses: actions/checkout": "test_reports.py runs the action's steps.",
     "junit: rook/reports/junit.xml": "Never run on GitLab, as the page says.",
     "kubectl apply": "Never run on a cluster, as the page says.",

@@ -30,6 +30,7 @@ PARTS = {
     "scenarios": SCENARIOS.yaml,
     "sandbox": sample("sandbox.md", "PIP_INDEX_URL").yaml,
     "starting": sample("starting-apps.md", "image: python").yaml,
+    "sign-in": sample("replies.md", "X-CSRF").yaml,
     "first rule": sample("rules.md", "stock-never-negative").yaml,
     "state rule": {"rules": sample("rules.md", "refunds-are-all-recorded").yaml},
     "step rule": {"rules": sample("rules.md", "buying-takes-from-stock").yaml},
