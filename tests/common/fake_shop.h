@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
+#include "common/fake_app.h"
 #include "rook/engine/executor.h"
 #include "rook/model/load.h"
 #include "rook/support/random.h"
@@ -46,8 +46,8 @@ rules:
   - {id: serial, text: t, kind: builtin, scope: any, check: serializable}
 )";
 
-// A shop in memory, behind the same interfaces as a real app. Every path is /verb/id/number.
-class FakeShop : public app::Instance {
+// A shop in which every path is /verb/id/number.
+class FakeShop : public FakeApp {
  public:
   struct Bugs {
     bool forgets_refunds = false;
@@ -59,14 +59,6 @@ class FakeShop : public app::Instance {
 
   explicit FakeShop(Bugs bugs) : bugs_(bugs), luck_(bugs.seed) {}
 
-  const http::Endpoint& endpoint() const override { return endpoint_; }
-  std::unique_ptr<http::Transport> connect() override { return std::make_unique<Line>(*this); }
-  bool can_restart() const override { return false; }
-  void restart(bool /*empty_data_folder*/) override {}
-  bool has_exited() override { return false; }
-  app::Health probe(std::chrono::milliseconds /*patience*/) override { return app::Health::up; }
-  std::string log_tail() override { return ""; }
-
  private:
   struct Row {
     int paid = 0;
@@ -75,34 +67,14 @@ class FakeShop : public app::Instance {
     bool shipped = false;
   };
 
-  struct Line : http::Transport {
-    explicit Line(FakeShop& owner) : shop(owner) {}
-
-    http::Response send(const http::Request& request, std::chrono::milliseconds timeout) override {
-      return send_together({&request, 1}, {}, timeout).front();
+  std::vector<http::Response> answer_together(std::span<const http::Request> requests) override {
+    const bool is_racing = bugs_.races_on_refunds && requests.size() > 1;
+    const std::vector<Row> stale = is_racing ? rows_ : std::vector<Row>();
+    std::vector<http::Response> responses;
+    for (const http::Request& request : requests) {
+      responses.push_back(answer(request.target, is_racing ? stale : rows_));
     }
-
-    std::vector<http::Response> send_together(std::span<const http::Request> requests,
-                                              std::span<const int> offsets_us,
-                                              std::chrono::milliseconds /*timeout*/) override {
-      const std::lock_guard lock(shop.mutex_);
-      const bool is_racing =
-          shop.bugs_.races_on_refunds && requests.size() > 1 && shop.overlaps(offsets_us);
-      const std::vector<Row> stale = is_racing ? shop.rows_ : std::vector<Row>();
-      std::vector<http::Response> responses;
-      for (const http::Request& request : requests) {
-        responses.push_back(shop.answer(request.target, is_racing ? stale : shop.rows_));
-      }
-      return responses;
-    }
-
-    void reconnect(bool /*keep_alive*/) override {}
-
-    FakeShop& shop;
-  };
-
-  bool overlaps(std::span<const int> offsets_us) {
-    return !offsets_us.empty() || luck_.chance(bugs_.race_chance_without_offsets);
+    return responses;
   }
 
   http::Response add(int paid) {
@@ -137,8 +109,7 @@ class FakeShop : public app::Instance {
 
   Bugs bugs_;
   Random luck_;
-  http::Endpoint endpoint_;
-  std::mutex mutex_;
+
   std::vector<Row> rows_;
 };
 

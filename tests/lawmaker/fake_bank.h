@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <map>
-#include <memory>
 #include <string>
 #include <vector>
 
-#include "rook/app/instance.h"
+#include "common/fake_app.h"
 #include "rook/value/json.h"
 
 namespace rook::test {
@@ -60,8 +59,8 @@ scenarios:
 search: {faults: [retry]}
 )";
 
-// Purses in memory, behind the same interfaces as a real app. Its money is text.
-class FakeBank : public app::Instance {
+// Purses, whose money is text.
+class FakeBank : public FakeApp {
  public:
   struct Quirks {
     bool forgets_refunds = false;
@@ -77,14 +76,6 @@ class FakeBank : public app::Instance {
 
   explicit FakeBank(Quirks quirks) : quirks_(quirks) {}
 
-  const http::Endpoint& endpoint() const override { return endpoint_; }
-  std::unique_ptr<http::Transport> connect() override { return std::make_unique<Line>(*this); }
-  bool can_restart() const override { return false; }
-  void restart(bool /*empty_data_folder*/) override {}
-  bool has_exited() override { return false; }
-  app::Health probe(std::chrono::milliseconds /*patience*/) override { return app::Health::up; }
-  std::string log_tail() override { return ""; }
-
  private:
   struct Purse {
     std::string owner;
@@ -95,27 +86,13 @@ class FakeBank : public app::Instance {
     bool closed = false;
   };
 
-  struct Line : http::Transport {
-    explicit Line(FakeBank& owner) : bank(owner) {}
-
-    http::Response send(const http::Request& request, std::chrono::milliseconds) override {
-      return bank.answer_once(request);
+  std::vector<http::Response> answer_together(std::span<const http::Request> requests) override {
+    std::vector<http::Response> responses;
+    for (const http::Request& request : requests) {
+      responses.push_back(answer_once(request));
     }
-
-    std::vector<http::Response> send_together(std::span<const http::Request> requests,
-                                              std::span<const int> /*offsets_us*/,
-                                              std::chrono::milliseconds /*timeout*/) override {
-      std::vector<http::Response> responses;
-      for (const http::Request& request : requests) {
-        responses.push_back(bank.answer_once(request));
-      }
-      return responses;
-    }
-
-    void reconnect(bool /*keep_alive*/) override {}
-
-    FakeBank& bank;
-  };
+    return responses;
+  }
 
   static std::string header(const http::Request& request, const std::string& name) {
     for (const auto& [key, value] : request.headers) {
@@ -201,7 +178,7 @@ class FakeBank : public app::Instance {
   }
 
   Quirks quirks_;
-  http::Endpoint endpoint_;
+
   std::vector<Purse> purses_;
   std::map<std::string, http::Response> replies_;
 };
