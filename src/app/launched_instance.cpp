@@ -8,6 +8,7 @@
 
 #include "folders.h"
 #include "probe.h"
+#include "rook/app/start_error.h"
 #include "rook/http/pausing_client.h"
 #include "rook/support/error.h"
 #include "rook/support/interrupt.h"
@@ -135,15 +136,19 @@ bool LaunchedInstance::wait_until_ready(const std::stop_token& cancel) {
         fetch(endpoint_, recipe_.ready_path, std::min(timeout, std::max(left, time_to_die)));
     if (response.failure == http::Failure::none && response.status < 500) return true;
     if (has_failed_to_start()) {
-      throw failure(
-          fmt::format("the app {} before it was ready", describe_exit(*process()->wait())),
-          "app.start must keep the app running and listening on 127.0.0.1:$PORT; "
-          "app.setup can install what it needs.");
+      throw StartError(
+          StartError::Cause::exited,
+          failure(fmt::format("the app {} before it was ready", describe_exit(*process()->wait())),
+                  "app.start must keep the app running and listening on 127.0.0.1:$PORT; "
+                  "app.setup can install what it needs."));
     }
     if (Clock::now() >= deadline) {
-      throw failure(
-          fmt::format("the app was not ready after {} s", recipe_.start_timeout.count()),
-          advice_when_not_ready(response, endpoint_.port, secrets_.redact(recipe_.ready_path)));
+      const bool listens = response.failure != http::Failure::unreachable;
+      throw StartError(
+          listens ? StartError::Cause::not_ready : StartError::Cause::not_listening,
+          failure(fmt::format("the app was not ready after {} s", recipe_.start_timeout.count()),
+                  advice_when_not_ready(response, endpoint_.port,
+                                        secrets_.redact(recipe_.ready_path))));
     }
     if (response.failure == http::Failure::timed_out) timeout *= 2;
     sleep_for(pause);

@@ -4,6 +4,7 @@
 
 #include "command_log.h"
 #include "launched_instance.h"
+#include "rook/app/start_error.h"
 #include "rook/support/error.h"
 #include "sandbox/enclosure.h"
 
@@ -27,13 +28,17 @@ void Launcher::set_up() {
   const CommandLog log(workspace_.run_folder() / "setup.log", secrets_);
   const auto result = run(recipe_.setup, {}, setup_limit);
   if (!result.exit_code) {
-    throw Error(fmt::format("app.setup did not finish in {} minutes", setup_limit.count()),
-                log.save_for_hint(result.output, "It must end; the server belongs in app.start."));
+    throw StartError(
+        StartError::Cause::set_up,
+        Error(fmt::format("app.setup did not finish in {} minutes", setup_limit.count()),
+              log.save_for_hint(result.output, "It must end; the server belongs in app.start.")));
   }
   if (*result.exit_code != 0) {
-    throw Error(fmt::format("app.setup exited with code {}", *result.exit_code),
-                log.save_for_hint(result.output, "It runs with `sh -c` in a copy of the repo." +
-                                                     sandbox_advice(recipe_.sandbox)));
+    throw StartError(
+        StartError::Cause::set_up,
+        Error(fmt::format("app.setup exited with code {}", *result.exit_code),
+              log.save_for_hint(result.output, "It runs with `sh -c` in a copy of the repo." +
+                                                   sandbox_advice(recipe_.sandbox))));
   }
   log.save(result.output);
 }

@@ -28,13 +28,19 @@ std::string refusal_of(Work work) {
   return "no refusal";
 }
 
-Error crash(const std::string& log) {
-  return Error("the app exited with code 1 before it was ready", log);
+using app::StartError;
+
+StartError failed(StartError::Cause cause, const std::string& log = "") {
+  return {cause, Error("it failed", log)};
+}
+
+StartError crash(const std::string& log) {
+  return {StartError::Cause::exited, Error("the app exited with code 1 before it was ready", log)};
 }
 
 // Fails with each of its errors in turn, and then lets the app come up.
 struct Trial {
-  Trial(const Files& files, std::vector<Error> errors) : failures(std::move(errors)) {
+  Trial(const Files& files, std::vector<StartError> errors) : failures(std::move(errors)) {
     for (const auto& [name, text] : files) {
       write_file(repo / name, text);
     }
@@ -42,7 +48,7 @@ struct Trial {
 
   model::DraftApp prove(agent::Agent* agent = nullptr) {
     const survey::Garage garage{
-        .start = [this](const model::DraftApp& app) -> std::optional<Error> {
+        .start = [this](const model::DraftApp& app) -> std::optional<StartError> {
           tried.push_back(app);
           if (tried.size() > failures.size()) return std::nullopt;
           return failures[tried.size() - 1];
@@ -56,7 +62,7 @@ struct Trial {
   }
 
   TempDir repo;
-  std::vector<Error> failures;
+  std::vector<StartError> failures;
   Lines paths;
   std::vector<model::DraftApp> tried;
 };
@@ -212,7 +218,7 @@ TEST_CASE("A server that only hands out a front end is no second app") {
 TEST_CASE("A plain script is tried without the packages that cannot be installed") {
   Trial trial({{"app.py", "import http.server\nserver(os.environ['PORT']).serve_forever()\n"},
                {"requirements.txt", "pytest\n"}},
-              {Error("app.setup exited with code 1")});
+              {failed(StartError::Cause::set_up)});
   const auto app = trial.prove();
   CHECK(app.setup.empty());
   CHECK(app.start == "python3 app.py");
@@ -239,9 +245,9 @@ TEST_CASE("A failed install, entry point or ready path gives way to the next") {
       {{"package.json", R"({"scripts": {"start": "node gone.js"}, "dependencies": {"a": "1"}})"},
        {"package-lock.json", ""},
        {"app.js", node_app}},
-      {Error("app.setup exited with code 1", "the lock file is out of date"),
+      {failed(StartError::Cause::set_up, "the lock file is out of date"),
        crash("Error: Cannot find module '/w/gone.js'"), crash("Error: Cannot find module 'cors'"),
-       Error("the app was not ready after 60 s", "The last request was answered 500.")});
+       failed(StartError::Cause::not_ready)});
   const auto app = trial.prove();
   CHECK(app.setup == "npm install --no-audit && npm install --no-save cors");
   CHECK(app.start == "node app.js");
@@ -249,10 +255,9 @@ TEST_CASE("A failed install, entry point or ready path gives way to the next") {
 }
 
 TEST_CASE("A port that the log shows is replaced in the file that sets it") {
-  Trial trial(
-      {{"app.js", "require('http').createServer(f).listen(config.port);"},
-       {"config.json", R"({"port": 4100})"}},
-      {Error("the app was not ready after 60 s", "Up on 4100\nNothing listens on port 39000.")});
+  Trial trial({{"app.js", "require('http').createServer(f).listen(config.port);"},
+               {"config.json", R"({"port": 4100})"}},
+              {failed(StartError::Cause::not_listening, "Up on 4100")});
   CHECK_THAT(trial.prove().start, Contains("cp -Ru") && Contains(R"(4100\b/$PORT/" config.json)"));
 }
 
@@ -263,7 +268,7 @@ TEST_CASE("A database that the log shows ends the tries") {
 }
 
 TEST_CASE("Tries are bounded, however much the logs ask for") {
-  std::vector<Error> failures;
+  std::vector<StartError> failures;
   for (char letter = 'a'; letter <= 'z'; ++letter) {
     failures.push_back(crash(std::string("Cannot find module '") + letter + "'"));
   }

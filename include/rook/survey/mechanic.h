@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "rook/app/start_error.h"
 #include "rook/model/draft.h"
 #include "rook/survey/survey.h"
 
@@ -17,7 +18,7 @@ model::DraftApp guess_app(const Survey& survey);
 struct Garage {
   // Sets the app up and starts it. Gives the failure, with the end of the log in its hint. After a
   // success the app stays up.
-  std::function<std::optional<Error>(const model::DraftApp&)> start;
+  std::function<std::optional<app::StartError>(const model::DraftApp&)> start;
   // The status of a GET on the app that is up, or 0.
   std::function<int(const std::string& path)> status_of;
   std::function<void(const std::string&)> notice;

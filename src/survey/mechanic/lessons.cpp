@@ -14,10 +14,14 @@
 namespace rook::survey {
 namespace {
 
+using Cause = app::StartError::Cause;
+
 struct Failure {
   const Project& project;
   std::string log;
-  bool is_of_setup;
+  Cause cause;
+
+  bool is_of_setup() const { return cause == Cause::set_up; }
 };
 
 Lesson add_package(Plan& plan, const std::string& package) {
@@ -110,7 +114,7 @@ std::vector<std::string> variables_asked_for(const Failure& failure) {
 }
 
 Lesson missing_variables(const Failure& failure, Plan& plan) {
-  if (failure.is_of_setup) return {};
+  if (failure.is_of_setup()) return {};
   std::vector<std::string> supplied;
   for (const auto& name : variables_asked_for(failure)) {
     if (plan.sets(name) || is_one_of(name, {"PORT", "ROOK_DATA_DIR", "PATH", "HOME"})) continue;
@@ -128,7 +132,7 @@ Lesson unreachable_database(const Failure& failure, Plan& /*plan*/) {
   static const Pattern unreachable(
       R"((?i)ECONNREFUSED|connection (to \S+ )?refused|connect call failed|(could not|can't|cannot|failed to) (connect|reach))"
       R"(|could not translate host|ServerSelection|ENOTFOUND|EAI_AGAIN|no such host|authentication failed)");
-  if (failure.is_of_setup || !unreachable.occurs_in(failure.log)) return {};
+  if (failure.is_of_setup() || !unreachable.occurs_in(failure.log)) return {};
   const auto kind = database_in(failure.log);
   if (kind.empty()) return {};
   return {.database = DatabaseServer{kind, "its log says that it cannot reach one"}};
@@ -172,9 +176,9 @@ Lesson missing_data_file(const Failure& failure, Plan& plan) {
 }
 
 Lesson wrong_port(const Failure& failure, Plan& plan) {
-  static const Pattern elsewhere("Nothing listens on port|EADDRINUSE|(?i:address already in use)");
+  static const Pattern elsewhere("EADDRINUSE|(?i:address already in use)");
   static const Pattern port(R"((?i)(?::|\bport:? |\bon )(\d{4,5})\b)");
-  if (!elsewhere.occurs_in(failure.log)) return {};
+  if (failure.cause != Cause::not_listening && !elsewhere.occurs_in(failure.log)) return {};
   for (const auto& match : port.find_all(failure.log)) {
     const auto step = step_to_replace_port(failure.project, plan, match[1]);
     if (step.empty() || !add_once(plan.preparations, step)) continue;
@@ -185,7 +189,7 @@ Lesson wrong_port(const Failure& failure, Plan& plan) {
 }
 
 Lesson failing_ready_path(const Failure& failure, Plan& plan) {
-  if (!contains(failure.log, "The last request") || plan.ready == idle_path) return {};
+  if (failure.cause != Cause::not_ready || plan.ready == idle_path) return {};
   plan.ready = idle_path;
   return {"asking another path whether it is ready"};
 }
@@ -223,23 +227,19 @@ Lesson next_start(const Failure& failure, Plan& plan) {
 
 }  // namespace
 
-bool is_of_setup(const Error& error) {
-  return contains(error.what(), "app.setup");
-}
-
-Lesson learn(const Project& project, const Error& error, Plan& plan) {
+Lesson learn(const Project& project, const app::StartError& error, Plan& plan) {
   constexpr std::array causes{
       unreachable_database, missing_python_module, missing_node_package, missing_env_file,
       missing_variables,    missing_tables,        missing_data_file,    wrong_port,
       failing_ready_path};
-  const Failure failure{project, error.hint(), is_of_setup(error)};
+  const Failure failure{project, error.hint(), error.cause()};
   for (const auto cause : causes) {
     // What `pip` misses while it builds a package is nothing that the app lacks.
-    if (failure.is_of_setup && cause == missing_python_module) continue;
+    if (failure.is_of_setup() && cause == missing_python_module) continue;
     auto lesson = cause(failure, plan);
     if (lesson.database || !lesson.change.empty()) return lesson;
   }
-  return failure.is_of_setup ? next_setup(failure, plan) : next_start(failure, plan);
+  return failure.is_of_setup() ? next_setup(failure, plan) : next_start(failure, plan);
 }
 
 }  // namespace rook::survey

@@ -6,6 +6,7 @@
 #include "mechanic/plan.h"
 #include "mechanic/project.h"
 #include "mechanic/storage.h"
+#include "rook/app/start_error.h"
 
 // What a failed try teaches.
 namespace rook::survey {
@@ -15,7 +16,6 @@ struct Lesson {
   std::optional<DatabaseServer> database;  // The app cannot start without it.
 };
 
-bool is_of_setup(const Error& error);
-Lesson learn(const Project& project, const Error& error, Plan& plan);
+Lesson learn(const Project& project, const app::StartError& error, Plan& plan);
 
 }  // namespace rook::survey

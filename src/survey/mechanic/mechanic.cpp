@@ -68,11 +68,12 @@ class Prover {
       if (!failure) return plan;
       tries_.push_back({app, *failure});
       const bool is_first_choice = plan.launches.size() == launches;
-      if (is_first_choice && (count == 1 || !is_of_setup(*failure)))
+      if (is_first_choice &&
+          (count == 1 || failure->cause() != rook::app::StartError::Cause::set_up))
         telling_try_ = tries_.size() - 1;
       const auto lesson = learn(project_, *failure, plan);
       if (lesson.database) throw refusal_for(*lesson.database, project_, plan);
-      if (contains(failure->what(), "not ready after")) ++timeouts;
+      if (failure->timed_out()) ++timeouts;
       if (lesson.change.empty() || count == max_tries_of_a_plan ||
           timeouts == max_timeouts_of_a_plan) {
         return std::nullopt;
