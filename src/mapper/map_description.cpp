@@ -39,7 +39,9 @@ class Mapper {
     for (const auto& route : routes_)
       add_actions(route);
     for (auto& reader : find_readers(api_)) {
-      uses_[reader.route] = {.kind = Kind::reader, .name = reader.draft.name};
+      // A page that also lists its parts is still that of the whole, which comes first.
+      uses_.try_emplace(reader.route,
+                        OperationUse{.kind = Kind::reader, .name = reader.draft.name});
       mapping_.draft.readers.push_back(std::move(reader.draft));
     }
     for (auto& action : actions_)
@@ -109,8 +111,7 @@ class Mapper {
       draft.weight = weight_for(action);
     }
     if (reason.empty() && !action.unknown_id.empty()) {
-      draft.comment = fmt::format("Nothing in the description gives a value for '{}'.",
-                                  shorten(action.unknown_id, 60));
+      draft.comment = lacking_value(action.unknown_id);
     }
     if (draft.idempotent) mapping_.draft.faults = {"retry"};
     uses_.try_emplace(action.route, OperationUse{{}, {}, Kind::action, draft.name, reason});

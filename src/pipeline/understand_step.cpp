@@ -74,7 +74,7 @@ class UnderstandStep {
     }
   }
 
-  std::optional<Error> try_to_start(const model::DraftApp& app) {
+  std::optional<app::StartError> try_to_start(const model::DraftApp& app) {
     const model::Model* existing = study_.existing;
     // That there is no sandbox is no fault of the guess, so it ends the run.
     study_.site.choose_sandbox(existing != nullptr && !existing->app.image.source().empty()
@@ -83,8 +83,10 @@ class UnderstandStep {
     try {
       open(model::parse_model(study_.compose(bare_model(app))));
       return std::nullopt;
-    } catch (const Error& error) {
+    } catch (const app::StartError& error) {
       return error;
+    } catch (const Error& error) {
+      return app::StartError(app::StartError::Cause::other, error);
     }
   }
 
@@ -100,31 +102,28 @@ class UnderstandStep {
     app.openapi = result_.description ? result_.description->source : "";
   }
 
-  mapper::Mapping first_mapping(mapper::Bench& bench) {
-    if (result_.description) {
-      try {
-        bench.description = &*result_.description;
-        return mapper::map_description(*result_.description);
-      } catch (const Error& error) {
-        study_.notice(fmt::format("going on without the API description: {}", error.what()));
-        bench.description = nullptr;
-      }
+  const openapi::Description* mappable_description() const {
+    if (!result_.description) return nullptr;
+    try {
+      mapper::map_description(*result_.description);
+      return &*result_.description;
+    } catch (const Error& error) {
+      study_.notice(fmt::format("going on without the API description: {}", error.what()));
+      return nullptr;
     }
-    return mapper::map_source(bench);
   }
 
   void map_api() {
     const Listener& listener = study_.face.listener;
-    mapper::Bench bench{.survey = result_.survey,
-                        .target = *result_.app.target,
-                        .agent = study_.agent,
-                        .secrets = study_.secrets,
-                        .progress = [&](const std::string& text) { listener(Working{text}); }};
+    const mapper::Bench bench{
+        .survey = result_.survey,
+        .description = mappable_description(),
+        .target = *result_.app.target,
+        .agent = study_.agent,
+        .secrets = study_.secrets,
+        .progress = [&](const std::string& text) { listener(Working{text}); }};
     listener(Working{"Mapping the API"});
-    mapper::Mapping mapping = first_mapping(bench);
-    std::string& base_path = mapping.draft.app.base_path;
-    if (bench.target.instance().endpoint().path_prefix.ends_with(base_path)) base_path.clear();
-    mapping = mapper::try_mapping(std::move(mapping), bench);
+    mapper::Mapping mapping = mapper::map_app(bench);
     listener(Mapped{mapping, bench.description != nullptr ? bench.description->source : ""});
     result_.draft = std::move(mapping.draft);
   }

@@ -106,6 +106,8 @@ TEST_CASE("a handler's fields are found in each language") {
   CHECK(fields_read_by("def add():\n  data = request.get_json()\n"
                        "  return save(data.get('title'), float(data['price']))\n",
                        3) == "title price:number");
+  CHECK(fields_read_by("def add():\n  units = data.get('units')\n  check(isinstance(units, int))\n",
+                       3) == "units:integer");
   CHECK(fields_read_by("func add(w http.ResponseWriter, r *http.Request) {\n\tvar input Thing\n"
                        "\tjson.NewDecoder(r.Body).Decode(&input)\n\tsave(input.Cents)\n}\n"
                        "type Thing struct {\n\tID int `json:\"id\"`\n"

@@ -47,7 +47,7 @@ struct RunningApp {
       description = openapi::read_description(survey.repo / "openapi.yaml", survey.repo);
     }
     const Bench bench{survey, description ? &*description : nullptr, target, agent, secrets, {}};
-    mapping = try_mapping(description ? map_description(*description) : map_source(bench), bench);
+    mapping = map_app(bench);
     text = model::write_model(mapping.draft);
     for (const std::string& note : mapping.notes) {
       notes += note + '\n';

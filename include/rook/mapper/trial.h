@@ -20,12 +20,9 @@ struct Bench {
   std::function<void(const std::string&)> progress;
 };
 
-// For an app with no description: its routes as the source shows them, improved by the agent if
-// there is one. Throws Error if there is nothing to map.
-Mapping map_source(const Bench& bench);
-
-// Sends every set-up, action and reader for real, and repairs them from the app's refusals. An
-// action that is never accepted gets `weight: 0` and a comment. The result's draft always loads.
-Mapping try_mapping(Mapping mapping, const Bench& bench);
+// Maps the description, or else the routes in the source, and sends every set-up, action and reader
+// for real to repair it from the app's replies. An action that is never accepted gets `weight: 0`
+// and a comment. The result's draft always loads. Throws Error if there is nothing to map.
+Mapping map_app(const Bench& bench);
 
 }  // namespace rook::mapper

@@ -209,6 +209,7 @@ class Finder {
     auto found = first_among(index_.namers, slot.collection, as_naming);
     if (!found) found = listing_at(slot.collection, noun, slot.name);
     const auto made = made_on_the_side(noun, slot.name, found.has_value());
+    if (!found && !made) found = listed_by_parent(noun, slot.name);
     if (!found && !made) return;
     add(noun, &slot, found ? *found : *made);
     if (found && made) add_source(catalog_.resources.back(), *made);
@@ -226,11 +227,32 @@ class Finder {
           const bool is_of_its_own = exists_otherwise && record.scalar("id");
           if (auto found = is_of_its_own ? std::nullopt : as_by_product(route, noun, slot))
             return found;
-          const bool may_be_one = route.answers("201") && index_.noun_of_record(record).empty() &&
+          const bool is_new =
+              route.answers("201") || (record.scalar("id") && is_none_of_its_slots(route, record));
+          const bool may_be_one = is_new && index_.noun_of_record(record).empty() &&
                                   !record.scalar(noun + "_id") &&
                                   !input_named(route, noun + "_id") && !is_plural(route.last);
           return may_be_one ? as_creation(route, noun, slot) : std::nullopt;
         });
+  }
+
+  // Whether the record differs from each thing in the path, as that thing's page shows it.
+  bool is_none_of_its_slots(const Route& route, const Record& record) const {
+    return std::ranges::all_of(route.slots, [&](const Slot& slot) {
+      const auto* page = find_or_null(index_.pages, slot.collection);
+      const auto* shown = page != nullptr ? record_of(*page, slot.noun).schema : nullptr;
+      const auto is_shown = [&](const auto& property) {
+        return shown->find(property.name) != nullptr;
+      };
+      return shown != nullptr && !std::ranges::all_of(record.schema->properties, is_shown);
+    });
+  }
+
+  // The `tickets` that GET /orders/{id} shows, for /tickets/{id}.
+  std::optional<KeyedSource> listed_by_parent(const std::string& noun,
+                                              const std::string& slot) const {
+    return first_among(index_.listing_pages, noun,
+                       [&](const Route& page) { return as_listing(page, noun, slot); });
   }
 
   std::optional<KeyedSource> listing_at(const std::string& collection, const std::string& noun,

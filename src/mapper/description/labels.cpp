@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
 #include "description/sources.h"
+#include "rook/support/text.h"
 
 namespace rook::mapper {
 namespace {
@@ -73,6 +75,10 @@ std::string name_for(const Action& action) {
   }
   if (variant.items > 1) return name + "_of_two";
   return variant.is_minimal ? name + "_minimal" : name;
+}
+
+std::string lacking_value(const std::string& input) {
+  return fmt::format("Nothing in the description gives a value for '{}'.", shorten(input, 60));
 }
 
 double weight_for(const Action& action) {

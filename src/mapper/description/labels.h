@@ -11,4 +11,7 @@ std::string name_for(const Action& action);
 // Most steps should change something that other steps can see.
 double weight_for(const Action& action);
 
+// The comment on an action that sends a made-up id in this input.
+std::string lacking_value(const std::string& input);
+
 }  // namespace rook::mapper

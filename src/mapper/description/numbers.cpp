@@ -48,7 +48,7 @@ constexpr std::array<Usual, 16> usuals{{
     {count_words, 1, 10, 1000, true},
     {"point limit value weight", 1, 500, 100'000, true},
 }};
-constexpr Usual anything{"", 1, 20, 1000, false};
+constexpr Usual anything{"", 1, 20, 1000, true};
 
 const Usual& usual_for(const Words& name) {
   // The last word says most: a "ticket_price" is a price.

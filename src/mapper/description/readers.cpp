@@ -54,7 +54,11 @@ class ReaderFinder {
  public:
   explicit ReaderFinder(const Api& api) : api_(api) {
     for (const auto* route : api.safe_routes) {
-      if (!route->is("GET") || route->ends_in_slot) continue;
+      if (!route->is("GET")) continue;
+      if (route->ends_in_slot) {
+        pages_.emplace(route->slots.back().collection, route);
+        continue;
+      }
       lists_.emplace(collection_of(*route), route);
       if (route->slots.empty()) top_lists_.emplace(noun_made_by(*route), route);
       if (!route->slots.empty()) parts_.emplace(route->slots.back().collection, route);
@@ -79,7 +83,19 @@ class ReaderFinder {
     if (top != top_lists_.end() && api_.catalog.called(resource.noun) == &resource) {
       if (auto reader = from_list(resource, *top->second)) return reader;
     }
-    return has_collection ? from_part(resource) : std::nullopt;
+    if (auto reader = has_collection ? from_part(resource) : std::nullopt) return reader;
+    return from_parent(resource);
+  }
+
+  // As a line among those that its order shows.
+  std::optional<Reader> from_parent(Resource& resource) const {
+    if (resource.scopes.empty()) return std::nullopt;
+    const auto page = pages_.find(resource.scopes.back().collection);
+    if (page == pages_.end()) return std::nullopt;
+    // A list of some other name may hold other things with the same ids.
+    const auto list = list_of(*page->second, resource.noun);
+    if (!list || !noun_of(list->expression).ends_with(resource.noun)) return std::nullopt;
+    return from_list(resource, *page->second);
   }
 
   // As /accounts/{id}/balance, where there is no /accounts/{id}.
@@ -233,6 +249,7 @@ class ReaderFinder {
   }
 
   const Api& api_;
+  std::map<std::string, const Route*> pages_;       // The GET of one, by collection.
   std::multimap<std::string, const Route*> lists_;  // By collection.
   std::map<std::string, const Route*> top_lists_;   // By noun.
   std::multimap<std::string, const Route*> parts_;  // By the collection of their last slot.

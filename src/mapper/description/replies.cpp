@@ -105,7 +105,10 @@ Record record_of(const Route& route, const std::string& noun) {
 }
 
 std::optional<Record> list_of(const Route& route, const std::string& noun) {
-  return list_in(body_of(route), noun, 0);
+  if (auto list = list_in(body_of(route), noun, 0)) return list;
+  // The lines of an order, in whatever envelope that comes.
+  return route.ends_in_slot ? list_in(record_of(route, route.slots.back().noun), noun, 0)
+                            : std::nullopt;
 }
 
 std::optional<Record> find_in_reply(const Route& route, Vocabulary names) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "description/sources.h"
+#include "description/values.h"
 
 namespace rook::mapper {
 namespace {
@@ -24,6 +25,11 @@ void add_page(RouteIndex& index, const Route& route) {
   if (const auto name = noun_of_schema(record.schema); !name.empty()) {
     index.slot_by_noun.emplace(name, &slot);
   }
+  if (record.schema == nullptr) return;
+  for (const auto& property : record.schema->properties) {
+    if (concrete(*property.schema).items != nullptr)
+      index.listing_pages.emplace(noun_of(property.name), &route);
+  }
   if (const auto properties = properties_of(record); !properties.empty()) {
     const auto [known, added] = index.noun_by_properties.emplace(properties, noun_at(slot));
     if (!added && known->second != noun_at(slot)) known->second.clear();
@@ -33,8 +39,10 @@ void add_page(RouteIndex& index, const Route& route) {
 void add_mentions(RouteIndex& index, const Route& route) {
   std::set<std::string> nouns(route.title_words.begin(), route.title_words.end());
   if (const auto* success = route.operation->success()) {
-    for (auto& word : stems_of(success->description))
-      nouns.insert(std::move(word));
+    std::string previous;
+    for (const auto& word : stems_of(success->description)) {
+      nouns.insert({word, joined({std::exchange(previous, word), word})});
+    }
   }
   if (const auto* schema = record_of(route, noun_made_by(route)).schema) {
     for (const auto& property : schema->properties)

@@ -24,8 +24,9 @@ struct RouteIndex {
   std::map<std::string, const Route*> pages;        // The GET of one, by collection.
   std::map<std::string, std::string> noun_by_properties;
   RoutesBy at_collection;
-  RoutesBy namers;      // A PUT or POST at one, by collection.
-  RoutesBy mentioning;  // A POST, by each noun in its reply and its summary.
+  RoutesBy listing_pages;  // The GET of one, by the noun of each list that it shows.
+  RoutesBy namers;         // A PUT or POST at one, by collection.
+  RoutesBy mentioning;     // A POST, by each noun in its reply and its summary.
 };
 
 bool may_create(const Route& route);

@@ -42,7 +42,8 @@ std::optional<std::string> key_among_inputs(const Route& route, const std::strin
     if (!input || (is_id(field) && (!input->required || field != "id"))) continue;
     const auto& schema = concrete(*input->schema);
     const auto* item = schema.items == nullptr ? &schema : schema.items;
-    if (item->type == Type::string && item->choices.empty()) return field;
+    const bool is_text = item->type == Type::string || item->type == Type::unknown;
+    if (is_text && item->choices.empty()) return field;
   }
   return std::nullopt;
 }

@@ -31,6 +31,7 @@ class FieldFinder {
   void find_destructuring();
   void find_declarations(const std::string& text);
   void find_body_types();
+  bool is_tested_as_number(const std::string& field) const;
 
   const Definitions& definitions_;
   std::string code_;
@@ -139,6 +140,16 @@ void FieldFinder::find_body_types() {
   }
 }
 
+// `Number.isInteger(units)`, `isinstance(units, int)`, `typeof units !== 'number'`, `units < 1`.
+bool FieldFinder::is_tested_as_number(const std::string& field) const {
+  const std::string it = R"(\b)" + field + R"(\b["'\])]*)";
+  const std::string holder = R"(\([\w.]*(?:[\[(]["'])?)";
+  const Pattern test("is(?:Safe)?(?:Integer|Finite|NaN)" + holder + it + "|isinstance" + holder +
+                     it + R"(, \(?(?:int|float)\b|)" + it +
+                     R"((?: [!=]==? ["']number| [<>]=? -?\d))");
+  return test.occurs_in(code_);
+}
+
 std::vector<FieldSketch> FieldFinder::find() {
   find_body_types();
   const bool has_type = !fields_.empty();
@@ -154,6 +165,10 @@ std::vector<FieldSketch> FieldFinder::find() {
   std::erase_if(fields_, [&](const FieldSketch& field) {
     return has_type && is_among(snake_case(field.name), "id created_at updated_at");
   });
+  for (FieldSketch& field : fields_) {
+    if (field.schema.type == Type::unknown && is_tested_as_number(field.name))
+      field.schema.type = Type::integer;
+  }
   return fields_;
 }
 

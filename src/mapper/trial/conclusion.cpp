@@ -70,6 +70,13 @@ const model::DraftRole* role_sending(const model::Draft& draft, const OperationU
   return role != draft.roles.end() ? &*role : nullptr;
 }
 
+const model::DraftReader* own_page_at(const model::Draft& draft, const OperationUse& use) {
+  const auto reader = std::ranges::find_if(draft.readers, [&](const model::DraftReader& each) {
+    return each.request.method == use.method && each.request.target == use.path;
+  });
+  return reader != draft.readers.end() ? &*reader : nullptr;
+}
+
 void report_uses(const Ledger& ledger, Mapping& mapping, const Reasons& idle,
                  const Reasons& removed) {
   const auto leave_out = [](OperationUse& use, const std::string& reason) {
@@ -84,6 +91,9 @@ void report_uses(const Ledger& ledger, Mapping& mapping, const Reasons& idle,
     if (const auto* role = is_unsent ? role_sending(mapping.draft, use) : nullptr) {
       use = {use.method, use.path, Kind::set_up, role->name};
       continue;
+    }
+    if (const auto* reader = use.kind == Kind::action ? own_page_at(mapping.draft, use) : nullptr) {
+      use = {use.method, use.path, Kind::reader, reader->name};
     }
     if (use.kind == Kind::action && idle.contains(use.name)) use.reason = idle.at(use.name);
     if (use.kind == Kind::action && removed.contains(use.name)) {

@@ -36,8 +36,10 @@ std::string actor_name(const model::DraftRole& role, int index) {
   return model::Role{.name = role.name, .count = role.count}.actor_name(index);
 }
 
-Ledger::Ledger(model::Draft given, const Bench& given_bench)
-    : bench(given_bench), draft(std::move(given)), rig(bench.target, bench.secrets) {
+Ledger::Ledger(model::Draft given, const Bench& given_bench, Listener listener)
+    : bench(given_bench),
+      draft(std::move(given)),
+      rig(bench.target, bench.secrets, std::move(listener)) {
   for (std::size_t place = 0; place < draft.actions.size(); ++place) {
     const model::DraftAction& listed = draft.actions[place];
     places_[listed.name] = place;

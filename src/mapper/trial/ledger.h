@@ -43,7 +43,7 @@ struct Probe {
 // the trial ends.
 class Ledger {
  public:
-  Ledger(model::Draft given, const Bench& given_bench);
+  Ledger(model::Draft given, const Bench& given_bench, Listener listener);
 
   model::DraftAction& action(const std::string& name) { return draft.actions[places_.at(name)]; }
   Standing& standing(const std::string& name) { return standings_[name]; }

@@ -66,7 +66,7 @@ void look_for_reused_id(Ledger& ledger, const DraftAction& deletion, const Scrip
 void rehearse(Ledger& ledger) {
   constexpr std::size_t most_walks = 24;
   constexpr int most_mendings = 3;
-  try_readers_of_actors(ledger);
+
   Random random(1);
   std::vector<const DraftAction*> changes;
   for (const DraftAction* action : ledger.working_actions()) {

@@ -15,6 +15,9 @@ bool consult_agent(Ledger& ledger, Recruiter& recruiter);
 // Likewise for a role whose set-up fails.
 bool consult_agent(Ledger& ledger, model::DraftRole& role, const std::string& fault);
 
+// Gives each role that signs up a reader of the page on which its actors' own amounts move.
+void find_own_pages(Ledger& ledger);
+
 // Runs the working actions with all readers, in many states, to find what would make a search's
 // sequences inconclusive.
 void rehearse(Ledger& ledger);

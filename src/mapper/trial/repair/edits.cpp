@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "description/labels.h"
 #include "description/texts.h"
 #include "description/values.h"
 #include "rook/survey/pattern.h"
@@ -191,6 +192,11 @@ Edited with_reference(DraftAction action, const Field& field, const std::string&
   }
   const std::string name = names.claim(names.is_taken(type) ? "other_" + type : type);
   action.requirements.push_back({.name = name, .type = type});
+  // It was to be sent seldom, for want of this value.
+  if (action.comment == lacking_value(field.name())) {
+    action.comment.clear();
+    action.weight = 1;
+  }
   return with_constant(action, field, template_of(model::member_expression(name, member)));
 }
 

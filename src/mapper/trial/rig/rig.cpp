@@ -81,9 +81,10 @@ class Rig::Scribe final : public engine::StepSource {
   std::size_t heard_before_ = 0;
 };
 
-Rig::Rig(engine::Target& target, Secrets& secrets)
+Rig::Rig(engine::Target& target, Secrets& secrets, Listener listener)
     : original_(target),
       secrets_(secrets),
+      listener_(std::move(listener)),
       target_(tap(target.instance(), patience, std::bind_front(&Rig::hear, this))) {
   target_.set_health(target.health());
   if (!target.keeps_connections()) target_.stop_keeping_connections();
@@ -105,6 +106,7 @@ bool Rig::has_budget(double part) const {
 
 void Rig::hear(const http::Request& request, const http::Response& response) {
   ++requests_;
+  listener_(request, response);
   heard_.push_back({request, response, try_parse_json(response.body).value_or(Value())});
   for (const std::string& secret : secrets_seen(heard_.back(), loaded_->model.source.text)) {
     secrets_.add(secret);

@@ -10,6 +10,7 @@
 #include "rook/model/draft.h"
 #include "trial/rig/answer.h"
 #include "trial/rig/script.h"
+#include "trial/rig/tap.h"
 
 namespace rook::mapper::trial {
 
@@ -37,7 +38,7 @@ Script accepted_calls(const Run& run);
 // load gives a run that stopped with an error in the model.
 class Rig {
  public:
-  Rig(engine::Target& target, Secrets& secrets);
+  Rig(engine::Target& target, Secrets& secrets, Listener listener);
   ~Rig();
 
   Run run(const model::Draft& draft, engine::StepSource& source);
@@ -61,6 +62,7 @@ class Rig {
 
   engine::Target& original_;
   Secrets& secrets_;
+  Listener listener_;
   engine::Target target_;
   std::unique_ptr<Loaded> loaded_;
   std::vector<Answer> heard_;

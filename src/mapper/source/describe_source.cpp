@@ -1,4 +1,5 @@
-#include "rook/mapper/trial.h"
+#include "source/describe_source.h"
+
 #include "rook/survey/pattern.h"
 #include "source/sketch.h"
 
@@ -41,7 +42,7 @@ openapi::Operation describe(const source::RouteSketch& route, std::deque<Schema>
 
 }  // namespace
 
-Mapping map_source(const Bench& bench) {
+openapi::Description describe_source(const Bench& bench) {
   if (bench.progress) bench.progress("Reading the routes in the source");
   std::vector<source::RouteSketch> routes = source::sketch_routes(bench.survey);
   if (bench.agent != nullptr) complete_with_agent(routes, bench.survey, *bench.agent);
@@ -55,7 +56,7 @@ Mapping map_source(const Bench& bench) {
   for (const source::RouteSketch& route : routes) {
     description.operations.push_back(describe(route, *description.schemas));
   }
-  return map_description(description);
+  return description;
 }
 
 }  // namespace rook::mapper
