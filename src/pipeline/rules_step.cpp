@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <fmt/ranges.h>
 #include "approval.h"
 #include "model_file.h"
 #include "rook/lawmaker/additions.h"
@@ -11,6 +12,7 @@
 #include "rook/support/encoding.h"
 #include "rook/support/files.h"
 #include "rook/support/folder_lock.h"
+#include "rook/support/text.h"
 
 namespace rook::pipeline {
 namespace {
@@ -66,6 +68,27 @@ void switch_off_refused_actions(model::Draft& draft, const lawmaker::Material& m
   }
 }
 
+std::vector<std::string> broken_in_trial(const std::vector<lawmaker::Verdict>& verdicts) {
+  std::vector<std::string> ids;
+  for (const lawmaker::Verdict& verdict : verdicts) {
+    if (verdict.passed() && verdict.broke) ids.push_back(verdict.proposal.rule.id);
+  }
+  return ids;
+}
+
+// Else a run could end in "all rules held" with a likely bug in plain sight.
+void tell_of_unchecked_leads(std::vector<std::string> leads, const std::vector<Proposal>& proposals,
+                             const Study& study) {
+  for (const Proposal& proposal : proposals) {
+    if (proposal.rule.status != model::RuleStatus::proposed) std::erase(leads, proposal.rule.id);
+  }
+  if (leads.empty()) return;
+  study.notice(
+      fmt::format("the trial broke {} that the search will not check: {}. If the app promises "
+                  "one, approve it and run rook again.",
+                  counted(leads.size(), "proposed rule"), fmt::join(leads, ", ")));
+}
+
 void save(const SourceFile& file, const Study& study) {
   constexpr std::size_t most_bytes = 64 << 20;
   const FolderLock lock(fs::path(file.name).parent_path());
@@ -108,6 +131,7 @@ void settle_rules(Understanding& understanding, const Study& study) {
   std::vector<lawmaker::Verdict> verdicts = lawmaker::criticise(std::move(proposals), court);
   redact(verdicts, study.secrets);
   listener(RulesHeard{verdicts});
+  const std::vector<std::string> leads = broken_in_trial(verdicts);
   proposals = approve(std::move(verdicts), study.face.user, court);
   lawmaker::add_proposals(draft, proposals);
 
@@ -122,6 +146,7 @@ void settle_rules(Understanding& understanding, const Study& study) {
   const model::Model finished = model::parse_model(study.compose(draft));
   if (finished.source.text != study.text_on_disk) save(finished.source, study);
   listener(RulesSaved{finished.source.name, proposals});
+  tell_of_unchecked_leads(leads, proposals, study);
 }
 
 }  // namespace rook::pipeline

@@ -98,7 +98,8 @@ const Proposal& proposal(const std::vector<Proposal>& proposals, const std::stri
 Ids alarms(const std::vector<Proposal>& proposals) {
   Ids ids;
   for (const Proposal& one : proposals) {
-    if (one.basis == Basis::cited && !one.scenarios.empty()) ids.push_back(one.rule.id);
+    const bool is_lead = !one.scenarios.empty() && one.scenarios.front().name.starts_with("a lead");
+    if (one.basis == Basis::cited && is_lead) ids.push_back(one.rule.id);
   }
   return ids;
 }

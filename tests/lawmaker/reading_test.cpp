@@ -4,7 +4,7 @@
 #include <catch2/catch.hpp>
 
 #include "infer/code/excess.h"
-#include "infer/patterns/bound.h"
+#include "infer/patterns/amounts/bound.h"
 
 namespace rook::lawmaker::infer {
 namespace {

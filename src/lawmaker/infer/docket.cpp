@@ -6,6 +6,7 @@
 #include <set>
 
 #include "infer/patterns/phrasing.h"
+#include "infer/traffic/ways.h"
 #include "rook/support/text.h"
 
 namespace rook::lawmaker::infer {
@@ -46,43 +47,6 @@ std::string cite_traffic(const Tally& tally) {
                      with_thousands(tally.checks - tally.breaks), counted(tally.checks, "check"));
 }
 
-// Whether the step made or named one of the entities, and did more than fail or look.
-bool bears_on(const model::Step& step, const std::set<std::string>& entities,
-              const model::Model& model) {
-  const auto is_involved = [&](const auto& pair) { return entities.contains(pair.second); };
-  return std::ranges::any_of(step.calls, [&](const model::Call& call) {
-    if (std::ranges::any_of(call.captures, is_involved)) return true;
-    if (!call.ok || model.find_action(call.action)->request.method == "GET") return false;
-    // A step that names nothing, such as a top-up, acts on its actor.
-    if (call.refs.empty() && call.captures.empty())
-      return entities.contains(call.actor.value_or(""));
-    return std::ranges::any_of(call.refs, is_involved);
-  });
-}
-
-// The steps that lead up to the break, without those that are about other entities.
-model::Scenario scenario_up_to(const Moment& moment, const std::string& rule_id,
-                               const model::Model& model) {
-  model::Scenario scenario{.name = "a lead on " + rule_id};
-  std::set<std::string> entities;
-  bool is_needed = true;
-  for (std::size_t index = moment.index + 1; index-- > 0;) {
-    model::Step step = moment.recording->steps[index].record.step;
-    if (!is_needed && (step.is_fault() || !bears_on(step, entities, model))) continue;
-    // A fault needs the step before it.
-    is_needed = step.is_fault();
-    for (const model::Call& call : step.calls) {
-      if (call.actor) entities.insert(*call.actor);
-      for (const auto& [name, entity] : call.refs) {
-        entities.insert(entity);
-      }
-    }
-    step.offsets_us.clear();
-    scenario.steps.insert(scenario.steps.begin(), std::move(step));
-  }
-  return scenario;
-}
-
 }  // namespace
 
 void Grounds::add(Support strength, const std::string& citation) {
@@ -121,7 +85,9 @@ bool Docket::consider(const Candidate& candidate) {
   if (tally.checks > 0) evidence.push_back(cite_traffic(tally));
   if (tally.soonest_break != nullptr) {
     proposal.scenarios.push_back(
-        scenario_up_to(*tally.soonest_break, proposal.rule.id, knowledge_.model));
+        {"a lead on " + proposal.rule.id, steps_up_to(*tally.soonest_break, knowledge_.model)});
+  } else if (tally.checks == 0 && !candidate.way_there.empty()) {
+    proposal.scenarios.push_back({"reach " + proposal.rule.id, candidate.way_there});
   }
   proposals_.push_back(std::move(proposal));
   return true;

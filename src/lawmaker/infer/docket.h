@@ -42,6 +42,8 @@ struct Candidate {
   // Without support it is worth a reader's time only if the traffic breaks it.
   bool only_as_lead = false;
   std::vector<model::DraftAction> actions;
+  // Steps after which it applies, in case the traffic never came there.
+  model::Sequence way_there;
 };
 
 // Weighs candidates against the traffic, and keeps those that stand.

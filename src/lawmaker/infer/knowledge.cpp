@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include "infer/text/vocabulary.h"
 
 namespace rook::lawmaker::infer {
 namespace {
@@ -75,8 +76,12 @@ void describe_shape(Shape& shape, const Knowledge& knowledge) {
   for (const model::ReaderRequest& part : reader->requests) {
     const auto* operation =
         knowledge.description->find(part.request.method, part.request.target.source());
-    // A reader's `fields` may give the reply's names to other values.
-    if (operation != nullptr && !part.fields) describe_fields(shape, *operation);
+    // A reader's `fields` may give the reply's names to other values, and a list's holder has its
+    // own.
+    const bool picks_from_list =
+        part.select && part.select->source().find(".filter(") != std::string::npos;
+    if (operation != nullptr && !part.fields && !picks_from_list)
+      describe_fields(shape, *operation);
   }
 }
 
@@ -122,6 +127,16 @@ bool Behaviour::addresses(const Subject& subject) const {
   return !references.empty() && references.back().path[0] == subject.name;
 }
 
+bool Behaviour::takes_amount() const {
+  return std::ranges::any_of(action->params, &model::Param::is_numeric);
+}
+
+bool Behaviour::moves_by_amount(const Field* field, int sign) const {
+  return std::ranges::any_of(effects, [&](const Effect& effect) {
+    return effect.field == field && effect.sign == sign && !effect.param.empty();
+  });
+}
+
 bool Behaviour::is_unexplored() const {
   return accepted.size() < enough_steps && !only_reads();
 }
@@ -154,6 +169,13 @@ Knowledge::Knowledge(const Material& material)
 const Shape* Knowledge::shape_of(const std::string& type) const {
   const auto found = std::ranges::find(shapes, type, &Shape::type);
   return found == shapes.end() ? nullptr : &*found;
+}
+
+const model::Role* Knowledge::ordinary_role() const {
+  for (const model::Role& role : model.roles) {
+    if (!role.shared && !Phrase(role.name).has(vocabulary::privileged)) return &role;
+  }
+  return nullptr;
 }
 
 Endpoint Knowledge::endpoint_of(const model::Request& request, const std::string& name) const {

@@ -72,6 +72,9 @@ struct Behaviour : Endpoint {
   bool addresses(const Subject& subject) const;
   // The traffic has too few of its accepted steps to tell what it does.
   bool is_unexplored() const;
+  bool takes_amount() const;
+  // Whether the amount that it is sent raises (1) or lowers (-1) the field.
+  bool moves_by_amount(const Field* field, int sign) const;
 };
 
 // The material, read and cross-referenced. Its parts point at each other, so it stays in place.
@@ -80,6 +83,8 @@ struct Knowledge {
   Knowledge(const Knowledge&) = delete;
 
   const Shape* shape_of(const std::string& type) const;
+  // The role that anyone can sign up for: the first whose actors are fresh in every sequence.
+  const model::Role* ordinary_role() const;
   Endpoint endpoint_of(const model::Request& request, const std::string& name) const;
   // Whether code that calls something by this key means a type other than this one.
   bool names_another_type(const std::string& key, const Shape& shape) const;

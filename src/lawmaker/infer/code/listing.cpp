@@ -6,6 +6,7 @@
 
 #include "rook/support/splitting.h"
 #include "rook/support/text.h"
+#include "rook/survey/prose.h"
 
 namespace rook::lawmaker::infer {
 namespace {
@@ -14,66 +15,6 @@ constexpr std::size_t longest_quote = 160;
 constexpr std::size_t longest_line = 1000;  // Anything longer was generated.
 constexpr int longest_statement = 12;
 constexpr auto none = std::string_view::npos;
-
-// Parts code from comments, line by line.
-class CommentStripper {
- public:
-  struct Parts {
-    std::string code;
-    std::string remark;
-  };
-
-  explicit CommentStripper(std::string_view file)
-      : uses_hash_(file.ends_with(".py") || file.ends_with(".rb") || file.ends_with(".ex")) {}
-
-  Parts split(std::string_view line) {
-    Parts parts;
-    while (!line.empty()) {
-      if (closer_.empty()) {
-        take_code(line, parts);
-        continue;
-      }
-      const std::size_t end = line.find(closer_);
-      parts.remark += line.substr(0, end);
-      if (end == none) break;
-      line.remove_prefix(end + closer_.size());
-      closer_ = {};
-    }
-    return parts;
-  }
-
- private:
-  void take_code(std::string_view& line, Parts& parts) {
-    std::size_t taken = 1;
-    if (line.starts_with(uses_hash_ ? "#" : "//")) {
-      parts.remark += line;
-      taken = line.size();
-    } else if (line.starts_with(R"(""")") || line.starts_with("'''")) {
-      closer_ = line[0] == '"' ? R"(""")" : "'''";
-      taken = 3;
-    } else if (!uses_hash_ && line.starts_with("/*")) {
-      closer_ = "*/";
-      taken = 2;
-    } else if (line[0] == '`' && line.find('`', 1) == none) {
-      closer_ = "`";
-    } else {
-      if (line[0] == '"' || line[0] == '\'' || line[0] == '`') taken = length_of_quoted(line);
-      parts.code += line.substr(0, taken);
-    }
-    line.remove_prefix(taken);
-  }
-
-  static std::size_t length_of_quoted(std::string_view line) {
-    std::size_t at = 1;
-    while (at < line.size() && line[at] != line[0]) {
-      at += line[at] == '\\' ? 2U : 1U;
-    }
-    return std::min(at + 1, line.size());
-  }
-
-  bool uses_hash_;
-  std::string_view closer_;  // Of the comment or long text that is open.
-};
 
 bool goes_on(const std::vector<Token>& tokens) {
   if (tokens.back().is_any({"&&", "||", "\\", "=", "+"})) return true;
@@ -168,13 +109,17 @@ bool Statement::names(const std::string& key) const {
 }
 
 Listing::Listing(const SourceFile& source) : file(source.name) {
-  CommentStripper stripper(file);
+  const survey::CodeAndProse parts = survey::part_code_from_prose(source);
+  const auto lines = lines_of(source.text);
   int number = 0;
-  for (const std::string_view line : lines_of(source.text)) {
+  for (const std::string_view line : lines) {
     ++number;
     if (line.size() > longest_line) continue;
-    const auto [code, remark] = stripper.split(line);
-    if (!remark.empty()) remarks.push_back({number, remark, cite_line(file, number, line)});
+    const auto offset = static_cast<std::size_t>(line.data() - source.text.data());
+    const std::string_view code = std::string_view(parts.code).substr(offset, line.size());
+    const std::string remark = parts.prose.substr(offset, line.size());
+    if (remark.find_first_not_of(' ') != none)
+      remarks.push_back({number, remark, cite_line(file, number, line)});
     const std::size_t start = code.find_first_not_of(" \t");
     if (start == none) continue;
     const bool continues =

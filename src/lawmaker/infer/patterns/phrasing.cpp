@@ -48,6 +48,13 @@ std::string step_names(const std::string& name, const std::string& entity) {
   return fmt::format("h.refs.{} == {}._name", name, entity);
 }
 
+std::string none_moved(const Shape& shape, const Field& field, bool upwards) {
+  return fmt::format(
+      "before.all.{0}.all(was, all.{0}.filter(each, each._name == was._name).all(now, {1} {2} "
+      "{3}))",
+      shape.type, field.of("now"), upwards ? "<=" : ">=", field.of("was"));
+}
+
 std::string is_foreign(const std::string& entity) {
   return fmt::format("{}._owner != actor._name", entity);
 }

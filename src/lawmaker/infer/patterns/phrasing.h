@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "infer/traffic/shape.h"
 #include "rook/value/value.h"
 
 // Pieces of expressions that many rules share.
@@ -19,6 +20,9 @@ std::string accepted_steps(const std::vector<std::string>& actions,
 std::string none_accepted(const std::vector<std::string>& actions);
 // That step `h` required this entity under this name.
 std::string step_names(const std::string& name, const std::string& entity);
+// That the step did not raise, or did not lower, the field of any entity of the type.
+std::string none_moved(const Shape& shape, const Field& field, bool upwards);
+
 // That someone other than the actor owns the entity.
 std::string is_foreign(const std::string& entity);
 

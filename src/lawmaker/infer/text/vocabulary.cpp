@@ -16,14 +16,17 @@ const Vocabulary labels(
     "id ids uuid pk code no at time timestamp date version revision year zip phone pin token key "
     "owner author by sku isbn etag nonce lat lng latitude longitude");
 
+const Vocabulary records("lifetime gross cumulative ever all_time revenue earned spent paid fee");
 const Vocabulary status("status state stage phase");
 
 const Vocabulary dead_states(
-    "cancelled voided refunded rejected expired lost closed revoked deleted released returned "
+    "cancelled called_off voided refunded rejected expired lost closed revoked deleted released "
+    "returned "
     "terminated withdrawn declined reversed forfeited abandoned");
 
 const Vocabulary done_states(
-    "completed delivered shipped finished done settled captured fulfilled redeemed collected "
+    "completed delivered shipped dispatched finished done settled captured fulfilled redeemed "
+    "collected "
     "checked_out ended");
 
 const Vocabulary revivals(
@@ -34,6 +37,8 @@ const Vocabulary undoings(
     "cancel void reverse reject delete remove release return refund reset recall withdraw leave "
     "undo revoke expire decline clear drop reopen check_out unassign unlike unregister");
 
+const Vocabulary corrections(
+    "adjust correct delta change set update fee fine penalty interest write_off");
 const Vocabulary privileged(
     "admin administrator staff manager superuser moderator operator root support supervisor");
 

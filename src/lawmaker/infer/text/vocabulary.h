@@ -10,6 +10,8 @@ extern const Vocabulary money;
 extern const Vocabulary goods;
 // Numbers that name or date something, and that nobody adds up.
 extern const Vocabulary labels;
+// What has happened stays in these, whatever becomes of it.
+extern const Vocabulary records;
 extern const Vocabulary status;
 // States in which a thing was called off or wound up.
 extern const Vocabulary dead_states;
@@ -18,6 +20,8 @@ extern const Vocabulary done_states;
 extern const Vocabulary revivals;
 // Actions that take back what another did.
 extern const Vocabulary undoings;
+// Actions by which the app keeps its books, and which need not ask whether there is enough.
+extern const Vocabulary corrections;
 extern const Vocabulary privileged;
 extern const Vocabulary negations;
 // A sentence with one of these holds only sometimes.

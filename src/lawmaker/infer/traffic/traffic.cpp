@@ -53,6 +53,28 @@ void add_to_history(Value::List& history, const Moment& moment) {
   }
 }
 
+void mark_dealings_with_oneself(std::vector<Moment>& moments, const model::Model& model) {
+  std::set<std::pair<std::string, std::string>> other_parties;  // Actions and required names.
+  for (const Moment& moment : moments) {
+    for (const model::Call& call : moment.calls()) {
+      for (const model::Requirement& required : model.find_action(call.action)->requirements) {
+        const std::string* bound = model::lookup(call.refs, required.name);
+        if (call.ok && model.find_role(required.type) != nullptr && bound != nullptr &&
+            *bound != call.actor) {
+          other_parties.emplace(call.action, required.name);
+        }
+      }
+    }
+  }
+  for (Moment& moment : moments) {
+    if (moment.kind() != model::Step::Kind::single) continue;
+    const model::Call& call = moment.calls().front();
+    moment.is_with_oneself = std::ranges::any_of(call.refs, [&](const auto& ref) {
+      return ref.second == call.actor && other_parties.contains({call.action, ref.first});
+    });
+  }
+}
+
 bool was_answered(const search::RecordedStep& step) {
   return step.responses.size() >= step.record.step.calls.size() &&
          std::ranges::none_of(step.responses, &Value::is_null);
@@ -70,6 +92,7 @@ const Value* Moment::before(const std::string& entity) const {
 
 bool Moment::is_ordinary() const {
   if (kind() != model::Step::Kind::single) return kind() == model::Step::Kind::restart;
+  if (is_with_oneself) return false;
   std::set<std::string> entities;
   for (const auto& [name, entity] : calls().front().refs) {
     if (!entities.insert(entity).second) return false;
@@ -112,6 +135,7 @@ std::vector<Moment> moments_of(const model::Model& model,
       moments.push_back(std::move(moment));
     }
   }
+  mark_dealings_with_oneself(moments, model);
   return moments;
 }
 

@@ -17,6 +17,8 @@ struct Moment {
   Value history;
   // An actor with a reader came in with this step, so there is no reading of it from before.
   bool lacks_before = false;
+  // The actor is also the other party, in an action that has been accepted with two.
+  bool is_with_oneself = false;
 
   const search::RecordedStep& step() const { return recording->steps[index]; }
   model::Step::Kind kind() const { return step().record.step.kind; }
