@@ -35,7 +35,7 @@ class UnderstandStep {
   Understanding run() {
     model::DraftApp app = open_app();
     read_description(app);
-    if (study_.existing == nullptr || !maps_the_api(*study_.existing)) map_api();
+    if (study_.existing == nullptr || !maps_the_api(*study_.existing)) complete_map();
     set_app(result_.draft, std::move(app));
     return std::move(result_);
   }
@@ -126,6 +126,16 @@ class UnderstandStep {
     mapper::Mapping mapping = mapper::map_app(bench);
     listener(Mapped{mapping, bench.description != nullptr ? bench.description->source : ""});
     result_.draft = std::move(mapping.draft);
+  }
+
+  // The user's own actions are enough to go on with.
+  void complete_map() {
+    try {
+      map_api();
+    } catch (const Error& error) {
+      if (study_.existing == nullptr || study_.existing->actions.empty()) throw;
+      study_.notice(fmt::format("going on with the model's own actions: {}", error.what()));
+    }
   }
 
   const Study& study_;

@@ -134,6 +134,19 @@ def test_a_running_app_needs_no_repo(rook):
     assert model["app"] == {"openapi": "/openapi.yaml"}
     by_check = {rule["check"]: rule["status"] for rule in model["rules"]}
     assert by_check["tab.refunded <= tab.paid"] == "proposed"
+    assert re.search(
+        r"the trial broke .*tab-refunded-within-paid", result.stdout + result.stderr, re.S
+    )
+
+
+def test_a_model_with_only_a_page_gets_rules_where_nothing_can_be_mapped(rook):
+    write(
+        rook.folder / "rook/rook.yaml",
+        "app: {start: python3 -m http.server $PORT}\nactions: {look: {request: GET /}}\n",
+    )
+    result = rook(*RUN, "--auto")
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert statuses(rook.folder / "rook/rook.yaml")["no-server-error"] == "approved"
 
 
 def test_the_users_model_is_added_to_only_when_asked(rook, model_file):
