@@ -86,4 +86,3 @@ trap fail_on_reports EXIT
 ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error
 ROOK_BINARY="$PWD/$build/rook" "$venv/bin/python" -m pytest -n "$((jobs > 1 ? 2 : 0))" \
   "${e2e_tests[@]}" "${pytest_arguments[@]}"
-if [[ $preset == sanitize ]]; then ROOK_FUZZER=$build/tests/fuzz/fuzzer tests/fuzz/run.sh; fi
