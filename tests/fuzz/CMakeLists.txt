@@ -16,4 +16,8 @@ if(ROOK_SANITIZERS MATCHES fuzzer)
   add_executable(fuzzer)
   target_link_libraries(fuzzer PRIVATE fuzz_entry)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+  # These are linked but not fuzzed, and would take half of the time to build.
+  foreach(module app engine search shrink)
+    target_compile_options(rook_${module} PRIVATE -O0 -fno-sanitize=fuzzer-no-link)
+  endforeach()
 endif()
