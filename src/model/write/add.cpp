@@ -37,13 +37,28 @@ bool has_part(const Node& node, const Section& section, const Part& part) {
   });
 }
 
+std::size_t count_parts(const Node& root, const std::string& key) {
+  const Node* section = root.find(key);
+  return section == nullptr ? 0 : section->entries.size() + section->items.size();
+}
+
+// Null if the file is not YAML.
+yaml::NodePtr try_parse(const SourceFile& file) {
+  Mistakes mistakes(file);
+  try {
+    return yaml::parse(mistakes);
+  } catch (const SourceError&) {
+    return nullptr;
+  }
+}
+
 class Editor {
  public:
   explicit Editor(const SourceFile& file) : name_(file.name), text_(file.text) {
     if (!text_.ends_with('\n')) text_ += '\n';
     Mistakes mistakes(file);
     root_ = yaml::parse(mistakes);
-    if (!root_->is_map() || column_of(root_->entries.front().key->offset) != 0) {
+    if (root_->entries.empty() || column_of(root_->entries.front().key->offset) != 0) {
       throw no_place("anything");
     }
   }
@@ -56,6 +71,7 @@ class Editor {
                     [&](const Part& part) { return has_part(*existing->value, section, part); });
     }
     if (section.parts.empty()) return;
+    grown_keys_.push_back(section.key);
     if (existing != nullptr) {
       add_parts(*existing, section);
     } else {
@@ -71,13 +87,26 @@ class Editor {
       result += text_.substr(copied, edit.offset - copied) + edit.inserted;
       copied = edit.offset + edit.removed;
     }
-    return result + text_.substr(copied);
+    result += text_.substr(copied);
+    check_growth(result);
+    return result;
   }
 
  private:
+  // Where a block ends is judged by indentation, which the lines of a bracket or quote may ignore.
+  void check_growth(const std::string& result) const {
+    const yaml::NodePtr after = try_parse({name_, result});
+    for (const std::string& key : grown_keys_) {
+      if (!after || count_parts(*after, key) <= count_parts(*root_, key)) {
+        throw no_place(fmt::format("to `{}`", key));
+      }
+    }
+  }
+
   Error no_place(const std::string& what) const {
-    return Error(fmt::format("rook cannot add {} to {} as it is laid out", what, name_),
-                 "Write each top-level key at the start of a line, with its own value under it.");
+    return Error(
+        fmt::format("rook cannot add {} to {} as it is laid out", what, name_),
+        "Write each top-level key at the start of a line, with its value indented under it.");
   }
 
   std::size_t column_of(std::size_t offset) const {
@@ -165,6 +194,7 @@ class Editor {
   std::string text_;
   yaml::NodePtr root_;
   std::vector<Edit> edits_;
+  std::vector<std::string> grown_keys_;
 };
 
 }  // namespace
