@@ -73,6 +73,14 @@ void protect_expression(Command& eval, std::vector<std::string>& words) {
   }
 }
 
+// Newer versions of CLI11 put the command's name before one of their messages.
+std::string message_of(const CLI::ParseError& error) {
+  const std::string message = error.what();
+  const auto start = message.find("The following argument");
+  const bool is_about_extras = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;
+  return is_about_extras && start != std::string::npos ? message.substr(start) : message;
+}
+
 }  // namespace
 
 int run_words(const std::string& program, std::vector<std::string> words) {
@@ -101,8 +109,8 @@ int run_words(const std::string& program, std::vector<std::string> words) {
     return top.exit(request);
   } catch (const CLI::ParseError& error) {
     const auto chosen = top.get_subcommands();
-    throw Error(error.what(), fmt::format("See `rook {}--help`.",
-                                          chosen.empty() ? "" : chosen.front()->get_name() + " "));
+    const std::string command = chosen.empty() ? "" : chosen.front()->get_name() + " ";
+    throw Error(message_of(error), fmt::format("See `rook {}--help`.", command));
   }
   for (std::size_t at = 0; at < commands.size(); ++at) {
     if (parsers[at]->parsed()) return commands[at].run();
