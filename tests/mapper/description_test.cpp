@@ -112,6 +112,17 @@ paths:
 
 }  // namespace
 
+TEST_CASE("an amount that is named after a kind of thing is no reference to one") {
+  const auto draft = map(R"(paths:
+  /jobs:
+    post: {body({required: [lateFee], properties: {lateFee: {type: integer}}})}
+  /jobs/{id}/fees:
+    post: {reply({properties: {id: {type: integer}}})}
+)")
+                         .draft;
+  CHECK(named(draft.actions, "create_job").requirements.empty());
+}
+
 TEST_CASE("names are split into words and nouns") {
   CHECK(words_of("APIKey orderIDs v2Thing") == Texts{"api", "key", "order", "ids", "v2", "thing"});
   CHECK(noun_of("giftCards") == "gift_card");

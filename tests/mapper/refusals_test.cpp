@@ -113,6 +113,10 @@ TEST_CASE("a handler's fields are found in each language") {
                        "type Thing struct {\n\tID int `json:\"id\"`\n"
                        "\tCents int64 `json:\"cents\"`\n}\n",
                        5) == "cents:integer");
+  CHECK(fields_read_by("func add(w http.ResponseWriter, r *http.Request) {\n\tvar input newThing\n"
+                       "\tjson.NewDecoder(r.Body).Decode(&input)\n}\n"
+                       "type newThing struct {\n\tCents int64 `json:\"cents\"`\n}\n",
+                       4) == "cents:integer");
   CHECK(fields_read_by("Thing add(@Valid @RequestBody NewThing thing) {\n}\n"
                        "public record NewThing(@Size(min = 1) String title, BigDecimal price) {}\n",
                        2) == "title:string price:number");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "description/numbers.h"
 #include "description/sources.h"
 #include "description/texts.h"
 #include "description/times.h"
@@ -148,6 +149,9 @@ std::optional<std::string> field_for(const Resource& resource, const Naming& nam
   }
   // A bare "seats" or "copies" is a number of them.
   if (is_plural(field.name) && !field.is_item && !mentions(schema.description, "id")) return {};
+  // An "opening_bid" or a "late_fee" is an amount, though there are bids and fees.
+  const bool is_number = schema.type == Type::integer || schema.type == Type::number;
+  if (is_number && naming.words.size() > 1 && is_money({naming.words.back()})) return {};
   if (is_email(field.name, schema) && resource.has_field("email")) return "email";
   for (const auto& name : {std::string("id"), resource.key, std::string("username")}) {
     if (resource.has_field(name) && can_hold(schema, resource.schema_of(name))) return name;

@@ -36,7 +36,8 @@ Lines block_at_start(Lines lines) {
 }  // namespace
 
 Definitions::Definitions(const survey::Survey& survey) : survey_(survey) {
-  static const Pattern type(R"(^[\w\s]*?\b(?:class|record|interface|type|struct)\s+([A-Z]\w*))");
+  static const Pattern type(R"(^[\w\s]*?\b(?:class|record|interface|type|struct)\s+([A-Z]\w*)|)"
+                            R"(^type (\w+) struct\b)");
   static const Pattern function(
       R"(^[\w\s]*?\b(?:def|function|func)\s+(?:\([^)]*\)\s*)?(\w+)|)"
       R"((?:const |let |exports\.)(\w+)\s*=\s*(?:\w+\()?(?:async\b|function\b|\([^)]*\)\s*=>|)"

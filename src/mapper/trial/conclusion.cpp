@@ -130,6 +130,11 @@ void add_notes(Ledger& ledger, const Recruiter& recruiter, const Mapping& mappin
                             counted(static_cast<std::size_t>(denied), "action"),
                             recruiter.advice()));
   }
+  if (ledger.working_actions().empty()) {
+    ledger.note(
+        "The app accepted no action, so there is nothing to find rules in. Correct the "
+        "requests in the model, remove their `weight: 0`, and run rook again.");
+  }
   if (ledger.rig.loss()) {
     ledger.note("The trial ended early: " + ledger.describe_trouble(*ledger.rig.loss()));
   } else if (!ledger.rig.has_budget(budget::for_states)) {
