@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "description/words.h"
@@ -26,10 +28,11 @@ void add_amounts(const Value& value, const std::string& path, Amounts& amounts) 
            });
   };
   for (const auto& [name, member] : value.as_map()) {
-    add_amounts(member, path + "." + name, amounts);
+    const std::string place = fmt::format("{}.{}", path, name);
+    add_amounts(member, place, amounts);
     const auto number =
         Number::parse(member.is_map() || member.is_list() ? "" : to_plain_text(member));
-    if (number && !counts_a_list(name, *number)) amounts.emplace(path + "." + name, *number);
+    if (number && !counts_a_list(name, *number)) amounts.emplace(place, *number);
   }
 }
 
