@@ -8,10 +8,10 @@
 #include <optional>
 #include <vector>
 
-#include "fields.h"
 #include "rook/model/document.h"
 #include "rook/support/files.h"
 #include "rook/support/text.h"
+#include "rook/value/fields.h"
 #include "rook/value/json.h"
 
 namespace rook::agent {

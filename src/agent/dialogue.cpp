@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "fields.h"
 #include "rook/support/text.h"
+#include "rook/value/fields.h"
 #include "rook/value/json.h"
 #include "schema/schema.h"
 

@@ -6,16 +6,13 @@
 #include <algorithm>
 
 #include "rook/support/random.h"
+#include "rook/support/text.h"
 #include "rook/value/json.h"
 
 namespace rook::engine {
 namespace {
 
 using BodyKind = model::Request::BodyKind;
-
-bool has_control_character(std::string_view text) {
-  return std::ranges::any_of(text, [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; });
-}
 
 auto find_header(http::Headers& headers, const char* name) {
   return std::ranges::find_if(

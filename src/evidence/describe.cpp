@@ -107,6 +107,13 @@ std::vector<Value> states_of(const engine::Trace& trace, std::size_t steps,
 
 }  // namespace
 
+const SentRequest* Counterexample::find_request(std::size_t step, std::size_t member) const {
+  for (const SentRequest& sent : requests) {
+    if (sent.step == step && member-- == 0) return &sent;
+  }
+  return nullptr;
+}
+
 int Counterexample::replays_to_be_sure() const {
   constexpr double fewest = 10;
   constexpr double most = 10000;

@@ -8,6 +8,7 @@
 #include "rook/model/fit.h"
 #include "rook/support/files.h"
 #include "rook/support/text.h"
+#include "rook/value/fields.h"
 #include "rook/value/json.h"
 
 namespace rook::evidence {
@@ -69,30 +70,19 @@ void parse_reproduced(const JsonCursor& json, Counterexample& counterexample) {
   }
 }
 
-std::string text_or_nothing(const Value& map, std::string_view key) {
-  const Value* value = map.find(key);
-  return value != nullptr && value->is_text() ? value->as_text() : "";
-}
-
-std::optional<std::int64_t> integer_or_nothing(const Value& map, std::string_view key) {
+std::optional<std::int64_t> integer_in(const Value& map, std::string_view key) {
   const Value* value = map.find(key);
   return value != nullptr && value->is_number() ? value->as_number().to_int() : std::nullopt;
 }
 
-const Value::List& list_or_nothing(const Value& map, std::string_view key) {
-  static const Value::List nothing;
-  const Value* value = map.find(key);
-  return value != nullptr && value->is_list() ? value->as_list() : nothing;
-}
-
 void parse_evidence(const Value& evidence, Counterexample& counterexample) {
   if (const Value* shrinking = evidence.find("shrinking")) {
-    counterexample.shrink_method = text_or_nothing(*shrinking, "method");
-    const auto before = integer_or_nothing(*shrinking, "steps_before");
+    counterexample.shrink_method = text_in(*shrinking, "method");
+    const auto before = integer_in(*shrinking, "steps_before");
     if (before > 0) counterexample.steps_before = static_cast<std::size_t>(*before);
   }
   if (const Value* replays = evidence.find("replays")) {
-    counterexample.was_replayed = integer_or_nothing(*replays, "run") != 0;
+    counterexample.was_replayed = integer_in(*replays, "run") != 0;
   }
 }
 
@@ -103,21 +93,21 @@ void parse_notes(const Value& root, Counterexample& counterexample) {
     counterexample.is_minimal = minimal->as_bool();
   }
   if (const Value* evidence = root.find("evidence")) parse_evidence(*evidence, counterexample);
-  counterexample.states = list_or_nothing(root, "states");
-  counterexample.explanation = text_or_nothing(root, "explanation");
-  counterexample.model_hash = text_or_nothing(root, "model_hash");
-  counterexample.created_at = text_or_nothing(root, "created_at");
-  counterexample.seed = static_cast<std::uint64_t>(integer_or_nothing(root, "seed").value_or(0));
-  for (const Value& field : list_or_nothing(root, "skipped_fields")) {
+  counterexample.states = list_in(root, "states");
+  counterexample.explanation = text_in(root, "explanation");
+  counterexample.model_hash = text_in(root, "model_hash");
+  counterexample.created_at = text_in(root, "created_at");
+  counterexample.seed = static_cast<std::uint64_t>(integer_in(root, "seed").value_or(0));
+  for (const Value& field : list_in(root, "skipped_fields")) {
     counterexample.skipped_fields.push_back(to_plain_text(field));
   }
-  for (const Value& sent : list_or_nothing(root, "requests")) {
-    const auto step = integer_or_nothing(sent, "step");
+  for (const Value& sent : list_in(root, "requests")) {
+    const auto step = integer_in(sent, "step");
     if (!step) continue;
     counterexample.requests.push_back({.step = static_cast<std::size_t>(*step),
-                                       .request = text_or_nothing(sent, "request"),
-                                       .status = integer_or_nothing(sent, "status"),
-                                       .reply = text_or_nothing(sent, "reply")});
+                                       .request = text_in(sent, "request"),
+                                       .status = integer_in(sent, "status"),
+                                       .reply = text_in(sent, "reply")});
   }
 }
 

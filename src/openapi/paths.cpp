@@ -1,4 +1,5 @@
 #include "paths.h"
+#include "rook/support/text.h"
 
 #include <algorithm>
 #include <cctype>
@@ -6,15 +7,10 @@
 namespace rook::openapi {
 namespace {
 
-void replace_all(std::string& text, std::string_view from, std::string_view to) {
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
-    text.replace(at, from.size(), to);
-}
-
 std::string url_of(const Node& server) {
   auto url = server["url"].text();
   for (const auto& [name, variable] : server["variables"].entries())
-    replace_all(url, "{" + name + "}", variable["default"].text());
+    url = replace_all(url, "{" + name + "}", variable["default"].text());
   return url;
 }
 
@@ -75,17 +71,11 @@ std::string request_line_at(std::string_view reference) {
   const auto last = reference.rfind('/');
   const auto before = reference.substr(0, last);
   std::string path(before.substr(before.rfind('/') + 1));
-  replace_all(path, "~1", "/");
-  replace_all(path, "~0", "~");
-  replace_all(path, "%7B", "{");
-  replace_all(path, "%7D", "}");
+  path = replace_all(path, "~1", "/");
+  path = replace_all(path, "~0", "~");
+  path = replace_all(path, "%7B", "{");
+  path = replace_all(path, "%7D", "}");
   return upper_ascii(std::string(reference.substr(last + 1))) + " " + path;
-}
-
-std::string upper_ascii(std::string text) {
-  for (char& letter : text)
-    letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
-  return text;
 }
 
 }  // namespace rook::openapi

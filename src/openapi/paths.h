@@ -18,6 +18,5 @@ std::vector<std::string> placeholders_in(std::string_view path);
 std::optional<std::string> base_path_of(const Node& node);
 // "GET /a/{id}" for "#/paths/~1a~1{id}/get".
 std::string request_line_at(std::string_view reference);
-std::string upper_ascii(std::string text);
 
 }  // namespace rook::openapi

@@ -1,11 +1,11 @@
-#include "fixing.h"
+#include "fix/fixing.h"
+#include "keeper.h"
 #include "model_file.h"
-#include "onboarding.h"
+#include "onboarding/onboarding.h"
 #include "rook/app/piles.h"
 #include "rook/model/load.h"
 #include "rook/pipeline/pipeline.h"
 #include "search_step.h"
-#include "keeper.h"
 
 namespace rook::pipeline {
 

@@ -34,14 +34,6 @@ std::string tell_result(const model::Call& call, const evidence::SentRequest* se
   return text;
 }
 
-const evidence::SentRequest* find_request(const Counterexample& counterexample, std::size_t step,
-                                          std::size_t member) {
-  for (const evidence::SentRequest& sent : counterexample.requests) {
-    if (sent.step == step && member-- == 0) return &sent;
-  }
-  return nullptr;
-}
-
 std::string tell_step(const Counterexample& counterexample, std::size_t index) {
   const model::Step& step = counterexample.steps[index];
   const std::size_t number = index + 1;
@@ -57,7 +49,7 @@ std::string tell_step(const Counterexample& counterexample, std::size_t index) {
     const model::Call& call = step.calls[member];
     text +=
         fmt::format("{} {} ({})\n", is_group ? "   -" : fmt::format("{}.", number), tell_call(call),
-                    tell_result(call, find_request(counterexample, index, member)));
+                    tell_result(call, counterexample.find_request(index, member)));
   }
   return text;
 }

@@ -34,14 +34,6 @@ std::string member_letter(std::size_t member) {
   return {static_cast<char>('a' + member)};
 }
 
-const SentRequest* find_request(const Counterexample& counterexample, std::size_t step,
-                                std::size_t member) {
-  for (const SentRequest& sent : counterexample.requests) {
-    if (sent.step == step && member-- == 0) return &sent;
-  }
-  return nullptr;
-}
-
 Cell status_cell(const std::optional<int>& status, bool is_accepted) {
   if (!status) return {"---", Tone::bad};
   if (is_accepted) return {std::to_string(*status), Tone::good};
@@ -84,12 +76,12 @@ std::vector<Row> step_rows(const Counterexample& counterexample) {
     const model::Step& step = counterexample.steps[index];
     const std::string number = std::to_string(index + 1);
     if (step.is_fault()) {
-      rows.push_back(fault_row(number, step.kind, find_request(counterexample, index, 0)));
+      rows.push_back(fault_row(number, step.kind, counterexample.find_request(index, 0)));
     }
     for (std::size_t member = 0; member < step.calls.size(); ++member) {
       const bool in_group = step.kind == StepKind::parallel;
       rows.push_back(call_row(in_group ? number + member_letter(member) : number,
-                              step.calls[member], find_request(counterexample, index, member)));
+                              step.calls[member], counterexample.find_request(index, member)));
     }
     if (step.kind != StepKind::parallel) continue;
     const std::string delay = step.offsets_us.empty()

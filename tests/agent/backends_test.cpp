@@ -2,8 +2,8 @@
 
 #include <thread>
 
-#include "fields.h"
 #include "rig.h"
+#include "rook/value/fields.h"
 
 namespace rook::agent {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fstream>
 
-#include "fields.h"
 #include "rig.h"
+#include "rook/value/fields.h"
 
 namespace rook::agent {
 namespace {

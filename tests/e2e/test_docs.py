@@ -68,9 +68,11 @@ def test_the_docs_and_the_help_name_the_same_commands_and_flags(rook):
         flags[command] = set(re.findall(r"--[a-z-]+", rook(*words, "--help").stdout))
     docs = "\n".join(page.read_text() for page in ALL_PAGES)
 
-    for command, rest in re.findall(r"(?:`|^|\$ )rook ([a-z]+)((?: [^`#|\n]*)?)(?=`|#)", docs, re.M):
-        assert command in flags, f"rook {command}{rest}"
-        assert set(re.findall(r"--[a-z-]+", rest)) <= flags[command], f"rook {command}{rest}"
+    typed = [line for each in SAMPLES for line in each.commands]
+    for line in [*re.findall(r"`([^`]+)`", FENCE.sub("", docs)), *typed]:
+        if use := re.match(r"rook ([a-z]+)([^#]*)", line):
+            assert use[1] in flags, line
+            assert set(re.findall(r"--[a-z-]+", use[2])) <= flags[use[1]], line
     for command, own_flags in flags.items():
         assert f"`rook {command}" in docs
         assert own_flags - {"--help"} <= set(re.findall(r"--[a-z-]+", docs)), command

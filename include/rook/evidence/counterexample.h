@@ -48,6 +48,8 @@ struct Counterexample {
   std::string scanned_module;               // Set if `rook scan` found it: a path or a dotted name.
 
   bool crashes_the_app() const { return observed.find("crashed") != nullptr && rule.builtin; }
+  // That of a step, or of a member of its group. Null if it was not kept.
+  const SentRequest* find_request(std::size_t step, std::size_t member) const;
   // How many replays would show the break with 99.9% certainty, at its recorded rate.
   int replays_to_be_sure() const;
 };

@@ -19,7 +19,10 @@ std::size_t character_offset(std::string_view utf8, std::size_t index);
 std::string shorten(std::string_view utf8, std::size_t max_characters);
 // Safe for a terminal: control characters other than newline and tab are spelled out.
 std::string printable(std::string_view text);
+bool has_control_character(std::string_view text);
 std::string lower_ascii(std::string text);
+std::string upper_ascii(std::string text);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 // "1 step", "2 steps", "1,200 steps".
 std::string counted(std::size_t count, std::string_view noun);
 std::string with_thousands(std::size_t count);

@@ -2,7 +2,7 @@
 
 #include "backends/api.h"
 #include "backends/complaint.h"
-#include "fields.h"
+#include "rook/value/fields.h"
 #include "schema/schema.h"
 
 namespace rook::agent {

@@ -2,8 +2,8 @@
 
 #include "backends/cli.h"
 #include "backends/complaint.h"
-#include "fields.h"
 #include "rook/support/error.h"
+#include "rook/value/fields.h"
 #include "rook/value/json.h"
 
 namespace rook::agent {

@@ -1,5 +1,5 @@
 #include "backends/cli.h"
-#include "fields.h"
+#include "rook/value/fields.h"
 #include "rook/value/json.h"
 
 namespace rook::agent {

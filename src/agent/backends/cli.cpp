@@ -1,7 +1,8 @@
 #include "backends/cli.h"
 
 #include "backends/complaint.h"
-#include "fields.h"
+#include "rook/support/text.h"
+#include "rook/value/fields.h"
 #include "rook/value/json.h"
 #include "schema/schema.h"
 
@@ -12,15 +13,6 @@ namespace {
 // So an at sign travels as its full-width twin.
 constexpr std::string_view at_sign = "@";
 constexpr std::string_view twin = "\uFF20";
-
-std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
-  std::string replaced;
-  for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
-    replaced.append(text.substr(0, at)).append(to);
-    text.remove_prefix(at + from.size());
-  }
-  return replaced += text;
-}
 
 }  // namespace
 

@@ -1,7 +1,7 @@
 #include "backends/cli.h"
 #include "backends/complaint.h"
-#include "fields.h"
 #include "rook/support/files.h"
+#include "rook/value/fields.h"
 #include "rook/value/json.h"
 #include "schema/schema.h"
 

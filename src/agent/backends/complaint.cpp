@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "fields.h"
 #include "rook/support/text.h"
+#include "rook/value/fields.h"
 
 namespace rook::agent {
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "fields.h"
+#include "rook/value/fields.h"
 #include "schema/schema.h"
 
 namespace rook::agent {

@@ -90,11 +90,7 @@ const Value* lower(Call& call) {
 }
 
 const Value* upper(Call& call) {
-  std::string text = call.text(0);
-  for (char& letter : text) {
-    if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
-  }
-  return call.give(std::move(text));
+  return call.give(upper_ascii(call.text(0)));
 }
 
 const Value* trim(Call& call) {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "rook/support/text.h"
 #include "sections/code.h"
 #include "sections/naming.h"
 #include "sections/request.h"

@@ -66,8 +66,4 @@ std::optional<std::string> read_role_name(Context& context, const Node* node) {
   return name;
 }
 
-bool has_control_character(std::string_view text) {
-  return std::ranges::any_of(text, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; });
-}
-
 }  // namespace rook::model

@@ -20,6 +20,4 @@ void check_label(Context& context, const Node& name, std::string_view what);
 // The name of one of the model's roles.
 std::optional<std::string> read_role_name(Context& context, const Node* node);
 
-bool has_control_character(std::string_view text);
-
 }  // namespace rook::model

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "rook/support/text.h"
 #include "sections/code.h"
 #include "sections/naming.h"
 #include "sections/values.h"

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "rook/model/draft.h"
+#include "rook/support/text.h"
 #include "rook/value/json.h"
 #include "sections/naming.h"
 

@@ -3,17 +3,10 @@
 #include <fmt/format.h>
 
 #include "rook/model/load.h"
+#include "rook/value/fields.h"
 #include "rook/value/json.h"
 
 namespace rook::pipeline {
-namespace {
-
-std::string text_at(const Value& map, std::string_view key) {
-  const Value* found = map.find(key);
-  return found != nullptr && found->is_text() ? found->as_text() : "";
-}
-
-}  // namespace
 
 model::Model model_of_function(const std::string& name, const Value& params,
                                const Value::List& known) {
@@ -39,19 +32,19 @@ model::Model model_of_function(const std::string& name, const Value& params,
 std::optional<Raised> describe_call(evidence::Counterexample& counterexample) {
   const Value* response = counterexample.observed.find("response");
   const Value* found = response != nullptr ? response->find("body") : nullptr;
-  if (found == nullptr || text_at(*found, "raised").empty()) return std::nullopt;
+  if (found == nullptr || text_in(*found, "raised").empty()) return std::nullopt;
   const Value body = *found;
 
   // An argument that is left to its default is no part of the witness.
   auto& arguments = counterexample.steps.back().calls.front().params;
   std::erase_if(arguments, [](const auto& argument) { return argument.second.find("$default"); });
   counterexample.explanation = fmt::format("{} raises {}\n{}", to_spaced_json(arguments),
-                                           text_at(body, "summary"), text_at(body, "call"));
+                                           text_in(body, "summary"), text_in(body, "call"));
   counterexample.requests.clear();
   counterexample.states.clear();
   counterexample.observed = Value::Map{{"response", Value::Map{{"body", body}}}};
   const Value* documented = body.find("documented");
-  return Raised{text_at(body, "raised"), documented != nullptr && *documented == Value(true)};
+  return Raised{text_in(body, "raised"), documented != nullptr && *documented == Value(true)};
 }
 
 model::Rule rule_against(const std::string& function, const std::string& exception) {

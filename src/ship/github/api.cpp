@@ -8,6 +8,7 @@
 #include "rook/support/interrupt.h"
 #include "rook/support/secrets.h"
 #include "rook/support/text.h"
+#include "rook/value/fields.h"
 #include "rook/value/json.h"
 
 namespace rook::ship::github {
@@ -39,7 +40,7 @@ http::ServiceResponse send_patiently(const http::ServiceRequest& request) {
 }
 
 std::string address_of(const Value& pull_request) {
-  const std::string address = text_at(pull_request, "html_url");
+  const std::string address = text_in(pull_request, "html_url");
   if (address.empty()) throw Error("GitHub's reply does not say where the pull request is");
   return http::encode_unsafe(address);
 }
@@ -61,10 +62,10 @@ Api::Api(std::string name) : name_(std::move(name)), token_(token()) {
   const std::string moved_to = header_of(reply, "location");
   if (reply.status / 100 == 3 && moved_to.starts_with(api_url() + '/')) {
     reply = call("GET", moved_to);
-    if (const std::string now = text_at(body_of(reply), "full_name"); !now.empty()) name_ = now;
+    if (const std::string now = text_in(body_of(reply), "full_name"); !now.empty()) name_ = now;
   }
   if (reply.status != 200) throw explain_refusal(reply, "show " + name_);
-  default_branch_ = text_at(body_of(reply), "default_branch");
+  default_branch_ = text_in(body_of(reply), "default_branch");
   if (default_branch_.empty()) {
     throw Error(
         fmt::format("{} does not answer as GitHub's API", http::describe_service(api_url())),

@@ -7,6 +7,7 @@
 #include <ctime>
 
 #include "rook/support/text.h"
+#include "rook/value/fields.h"
 #include "rook/value/json.h"
 
 namespace rook::ship::github {
@@ -47,17 +48,12 @@ Value body_of(const http::Response& reply) {
   return try_parse_json(reply.body).value_or(Value());
 }
 
-std::string text_at(const Value& object, std::string_view key) {
-  const Value* value = object.find(key);
-  return value != nullptr && value->is_text() ? value->as_text() : "";
-}
-
 std::string complaint_of(const http::Response& reply) {
   const Value body = body_of(reply);
-  std::string complaint = text_at(body, "message");
+  std::string complaint = text_in(body, "message");
   if (const Value* errors = body.find("errors"); errors != nullptr && errors->is_list()) {
     for (const Value& error : errors->as_list()) {
-      const std::string message = text_at(error, "message");
+      const std::string message = text_in(error, "message");
       complaint += "; " + (message.empty() ? to_plain_text(error) : message);
     }
   }

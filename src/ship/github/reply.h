@@ -15,7 +15,6 @@ namespace rook::ship::github {
 // These are empty where the reply lacks the part.
 std::string header_of(const http::Response& reply, std::string_view name);
 Value body_of(const http::Response& reply);
-std::string text_at(const Value& object, std::string_view key);
 // Its message and those of its errors, on one line.
 std::string complaint_of(const http::Response& reply);
 

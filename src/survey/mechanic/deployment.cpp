@@ -3,6 +3,7 @@
 #include "mechanic/planning.h"
 #include "mechanic/port.h"
 #include "reading/words.h"
+#include "rook/support/text.h"
 #include "rook/value/json.h"
 
 namespace rook::survey {

@@ -10,6 +10,7 @@
 #include "mechanic/probes.h"
 #include "mechanic/python_packages.h"
 #include "reading/words.h"
+#include "rook/support/text.h"
 
 namespace rook::survey {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "mechanic/project.h"
 #include "reading/words.h"
+#include "rook/support/text.h"
 
 // Finds the environment variables of an app.
 namespace rook::survey {

@@ -36,13 +36,6 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return whole;
 }
 
-std::string upper_ascii(std::string text) {
-  for (char& letter : text) {
-    if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
-  }
-  return text;
-}
-
 std::string last_member(std::string_view dotted) {
   return std::string(dotted.substr(dotted.rfind('.') + 1));  // Wraps to 0 without a dot.
 }

@@ -16,7 +16,6 @@ std::string_view trim(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 // Leaves out the parts that are empty.
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
-std::string upper_ascii(std::string text);
 // What follows the last dot, or all of it.
 std::string last_member(std::string_view dotted);
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "reading/words.h"
+#include "rook/support/text.h"
 
 namespace rook::survey {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "reading/words.h"
 #include "rook/support/interrupt.h"
+#include "rook/support/text.h"
 
 namespace rook::survey {
 

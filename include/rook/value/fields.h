@@ -7,7 +7,7 @@
 #include "rook/value/value.h"
 
 // Reading JSON that may have any shape: what is missing, or of another kind, is empty.
-namespace rook::agent {
+namespace rook {
 
 inline Value field(const Value& map, std::string_view key) {
   const Value* found = map.find(key);
@@ -53,4 +53,4 @@ inline Value without_field(const Value& map, std::string_view key) {
   return fields;
 }
 
-}  // namespace rook::agent
+}  // namespace rook

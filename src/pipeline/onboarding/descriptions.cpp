@@ -1,12 +1,12 @@
-#include "descriptions.h"
+#include "onboarding/descriptions.h"
 
 #include <fmt/format.h>
 
 #include <set>
 
 #include "rook/support/encoding.h"
-#include "rook/support/text.h"
 #include "rook/support/paths.h"
+#include "rook/support/text.h"
 
 namespace rook::pipeline {
 namespace {
@@ -42,8 +42,7 @@ std::optional<openapi::Description> find_description(const std::vector<std::stri
     const bool is_served = place.starts_with('/');
     if (!tried.insert(place).second || (is_served && target == nullptr)) continue;
     try {
-      auto description =
-          is_served ? read_served(place, *target) : read_in_repo(place, repo);
+      auto description = is_served ? read_served(place, *target) : read_in_repo(place, repo);
       if (!description) continue;
       tell_warnings(*description, listener);
       if (description->operations.empty()) throw Error("it describes no operation");

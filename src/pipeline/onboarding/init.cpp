@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
-#include "descriptions.h"
 #include "model_file.h"
+#include "onboarding/descriptions.h"
+#include "onboarding/starter.h"
 #include "rook/pipeline/pipeline.h"
 #include "rook/support/files.h"
-#include "rook/survey/mechanic.h"
-#include "starter.h"
 #include "rook/support/paths.h"
+#include "rook/survey/mechanic.h"
 
 namespace rook::pipeline {
 namespace {

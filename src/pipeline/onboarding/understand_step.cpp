@@ -1,16 +1,16 @@
-#include "understand_step.h"
+#include "onboarding/understand_step.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
-#include "descriptions.h"
 #include "model_file.h"
+#include "onboarding/descriptions.h"
+#include "onboarding/starter.h"
 #include "rook/mapper/trial.h"
 #include "rook/model/load.h"
 #include "rook/survey/mechanic.h"
-#include "starter.h"
 
 namespace rook::pipeline {
 namespace {

@@ -1,10 +1,10 @@
-#include "fixing.h"
+#include "fix/fixing.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "fix_step.h"
+#include "fix/fix_step.h"
 #include "rook/evidence/store.h"
 
 namespace rook::pipeline {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bundle.h"
+#include "fix/bundle.h"
 #include "rook/repair/source.h"
 #include "rook/repair/stopwatch.h"
 

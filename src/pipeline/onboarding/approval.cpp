@@ -1,4 +1,4 @@
-#include "approval.h"
+#include "onboarding/approval.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "understand_step.h"
+#include "onboarding/understand_step.h"
 
 namespace rook::pipeline {
 

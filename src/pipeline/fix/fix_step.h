@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "agents.h"
-#include "bundle.h"
+#include "fix/bundle.h"
 #include "rook/repair/roles.h"
 
 namespace rook::pipeline {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "bundle.h"
+#include "fix/bundle.h"
 
 // What a commit and a pull request say of a verified fix.
 namespace rook::pipeline {

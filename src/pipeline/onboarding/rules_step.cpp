@@ -1,12 +1,12 @@
-#include "rules_step.h"
+#include "onboarding/rules_step.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include <fmt/ranges.h>
-#include "approval.h"
 #include "model_file.h"
+#include "onboarding/approval.h"
 #include "rook/lawmaker/additions.h"
 #include "rook/model/load.h"
 #include "rook/support/encoding.h"

@@ -1,4 +1,4 @@
-#include "bundle.h"
+#include "fix/bundle.h"
 
 #include <fmt/format.h>
 

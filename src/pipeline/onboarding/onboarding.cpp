@@ -1,12 +1,12 @@
-#include "onboarding.h"
+#include "onboarding/onboarding.h"
 
 #include <fmt/format.h>
 
 #include "agents.h"
 #include "model_file.h"
+#include "onboarding/rules_step.h"
+#include "onboarding/starter.h"
 #include "rook/survey/mechanic.h"
-#include "rules_step.h"
-#include "starter.h"
 
 namespace rook::pipeline {
 namespace {

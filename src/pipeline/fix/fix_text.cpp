@@ -1,4 +1,4 @@
-#include "fix_text.h"
+#include "fix/fix_text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "rook/repair/story.h"
-#include "rook/support/text.h"
 #include "rook/support/lines.h"
+#include "rook/support/text.h"
 
 namespace rook::pipeline {
 namespace {

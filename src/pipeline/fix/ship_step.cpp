@@ -1,4 +1,4 @@
-#include "ship_step.h"
+#include "fix/ship_step.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "fix_text.h"
+#include "fix/fix_text.h"
 #include "rook/app/piles.h"
 #include "rook/evidence/store.h"
 #include "rook/support/files.h"

@@ -1,17 +1,17 @@
-#include "fix_step.h"
+#include "fix/fix_step.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "fix/ship_step.h"
 #include "rook/evidence/store.h"
 #include "rook/support/encoding.h"
 #include "rook/support/files.h"
 #include "rook/support/hash.h"
 #include "rook/support/random.h"
 #include "rook/support/text.h"
-#include "ship_step.h"
 
 namespace rook::pipeline {
 namespace {

@@ -1,4 +1,4 @@
-#include "starter.h"
+#include "onboarding/starter.h"
 
 #include <fmt/format.h>
 
