@@ -40,7 +40,9 @@ Option base_url_option(Arguments& arguments) {
 }
 
 Option sandbox_option(Arguments& arguments) {
-  return choice_option("--sandbox", "KIND", "docker, bwrap or none (default: the best that works here)", {"docker", "bwrap", "none"}, arguments.project.sandbox);
+  return choice_option("--sandbox", "KIND",
+                       "docker, bwrap or none (default: the best that works here)",
+                       {"docker", "bwrap", "none"}, arguments.project.sandbox);
 }
 
 Option ci_option(Arguments& arguments) {
@@ -72,7 +74,9 @@ std::vector<Option> search_options(Arguments& arguments) {
 
 std::vector<Option> fix_options(Arguments& arguments) {
   pipeline::RunOptions& run = arguments.run;
-  Option agent = text_option("--agent", "NAME", "bob, claude, codex, gemini, openai, anthropic, command:PROGRAM or none", run.agent);
+  Option agent = text_option(
+      "--agent", "NAME", "bob, claude, codex, gemini, openai, anthropic, command:PROGRAM or none",
+      run.agent);
   agent.choices = agent::known_agents();
   agent.choices.emplace_back("none");
   return {agent,

@@ -25,7 +25,8 @@ std::string synopsis(const Command& command) {
   return has_options ? text + " [options]" : text;
 }
 
-const Command* find_command(const std::vector<Command>& commands, const std::vector<std::string>& words) {
+const Command* find_command(const std::vector<Command>& commands,
+                            const std::vector<std::string>& words) {
   const auto is_named = [&](const Command& command) {
     const bool has_two_words = command.name.find(' ') != std::string::npos;
     if (has_two_words) return words.size() > 1 && command.name == words[0] + ' ' + words[1];

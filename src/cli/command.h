@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-// The command line as data, from which the parser, the help, the completions and the man page are made.
+// The command line as data, from which the parser, the help, the completions and the man page are
+// made.
 namespace rook::cli {
 
 struct Option {

@@ -67,8 +67,9 @@ Command completion_command(Arguments& /*arguments*/) {
   };
   return {.name = "completion",
           .summary = "Print the script that makes a shell complete rook's commands",
-          .footer = "An installed rook has them in place.\n\n"
-                    "Example:\n  source <(rook completion bash)",
+          .footer =
+              "An installed rook has them in place.\n\n"
+              "Example:\n  source <(rook completion bash)",
           .options = {choice_option("SHELL", "", "bash, zsh or fish", {"bash", "zsh", "fish"},
                                     *shell, Option::Use::required)},
           .run = print_script};

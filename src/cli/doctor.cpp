@@ -50,7 +50,8 @@ class DoctorsReport {
 
   std::string render(const Symptom& symptom) const {
     const std::string line = fmt::format("{:<10} {}", symptom.subject, symptom.detail);
-    std::string text = fmt::format("  {} {}\n", mark(symptom.state), styled(report::Tone::plain, line));
+    std::string text =
+        fmt::format("  {} {}\n", mark(symptom.state), styled(report::Tone::plain, line));
     if (symptom.remedy.empty()) return text;
     return text + fmt::format("{:15}{}\n", "", styled(report::Tone::faint, symptom.remedy));
   }

@@ -3,9 +3,9 @@
 #include "commands.h"
 #include "rook/expr/expression.h"
 #include "rook/support/files.h"
+#include "rook/support/text.h"
 #include "rook/value/json.h"
 #include "terminal.h"
-#include "rook/support/text.h"
 
 namespace rook::cli {
 namespace {

@@ -6,8 +6,8 @@
 #include <system_error>
 
 #include "ignore_rules.h"
-#include "rook/support/interrupt.h"
 #include "installed.h"
+#include "rook/support/interrupt.h"
 
 namespace rook::git {
 namespace {

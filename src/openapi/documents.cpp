@@ -8,8 +8,8 @@
 
 #include "rook/model/document.h"
 #include "rook/support/files.h"
-#include "rook/support/text.h"
 #include "rook/support/paths.h"
+#include "rook/support/text.h"
 
 namespace rook::openapi {
 namespace {

@@ -5,9 +5,9 @@
 #include "guard/bindings.h"
 #include "guard/tests.h"
 #include "rook/evidence/store.h"
+#include "rook/support/drafts.h"
 #include "rook/support/interrupt.h"
 #include "unfinished_saves.h"
-#include "rook/support/drafts.h"
 
 namespace rook::pipeline {
 namespace {
@@ -66,7 +66,8 @@ struct Bound {
 };
 
 // Gives a saved counterexample its test and its entry, under the manifest's lock.
-Bound finish_saving(const fs::path& repo, const fs::path& file, bool is_new, const TestMaker& make) {
+Bound finish_saving(const fs::path& repo, const fs::path& file, bool is_new,
+                    const TestMaker& make) {
   const evidence::ManifestFile manifest_file(repo);
   const evidence::Manifest before = manifest_file.load();
   Bound result{evidence::bind_counterexample(read_counterexample(file))};
@@ -148,7 +149,8 @@ bool finish_earlier_save(const Project& project, const std::string& id) {
 
 evidence::Binding save_finding(const fs::path& repo, Finding& finding, const TestMaker& make) {
   Bound bound;
-  evidence::ManifestFile(repo).while_locked([&] { bound = save_while_locked(repo, finding, make); });
+  evidence::ManifestFile(repo).while_locked(
+      [&] { bound = save_while_locked(repo, finding, make); });
   if (!finding.expected_because) finding.expected_because = find_expectation(repo, *finding.file);
   if (bound.why_no_test) throw Error(*bound.why_no_test);
   finding.test = {.file = regression_file(repo, bound.binding.test->name)};
@@ -162,7 +164,8 @@ void finish_earlier_saves(const Project& project, const Listener& listener) {
     for (const std::string& id : unfinished.ids()) {
       try {
         if (!finish_earlier_save(project, id)) continue;
-        listener(Notice{fmt::format("an earlier run was cut short while saving {}, which is now in the manifest", id)});
+        listener(Notice{fmt::format(
+            "an earlier run was cut short while saving {}, which is now in the manifest", id)});
       } catch (const Error& error) {
         listener(Notice{fmt::format("{} is still not fully saved: {}", id, error.what())});
       }

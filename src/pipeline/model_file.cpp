@@ -18,8 +18,9 @@ namespace {
 void refuse_way_out(const fs::path& path, const fs::path& repo) {
   std::error_code ignored;
   if (!fs::is_symlink(fs::symlink_status(path, ignored)) || leads_into(path, repo)) return;
-  throw Error(fmt::format("{} is a link that leads out of the repo", path.lexically_normal().string()),
-              "Put a real file or folder in its place. --model and --report-dir name places elsewhere.");
+  throw Error(
+      fmt::format("{} is a link that leads out of the repo", path.lexically_normal().string()),
+      "Put a real file or folder in its place. --model and --report-dir name places elsewhere.");
 }
 
 void check_own_folders(const fs::path& repo) {

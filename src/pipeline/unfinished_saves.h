@@ -8,7 +8,8 @@ namespace rook::pipeline {
 
 // A finding is several files, and a kill or a full disk can come between any two. An empty file
 // beside the counterexample marks it until the last is written. That tells it from a finding whose
-// test or entry somebody removed, which only `rook accept` may bind. Use it under the manifest's lock.
+// test or entry somebody removed, which only `rook accept` may bind. Use it under the manifest's
+// lock.
 class UnfinishedSaves {
  public:
   explicit UnfinishedSaves(const std::filesystem::path& repo);

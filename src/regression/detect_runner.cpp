@@ -3,8 +3,8 @@
 #include "commands.h"
 #include "rook/support/encoding.h"
 #include "rook/support/files.h"
-#include "words.h"
 #include "rook/support/paths.h"
+#include "words.h"
 
 namespace rook::regression {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <sstream>
 
-#include "rook/support/text.h"
 #include "rook/support/lines.h"
+#include "rook/support/text.h"
 
 namespace rook::report {
 namespace {

@@ -50,7 +50,8 @@ std::string SourceFile::render(const Diagnostic& diagnostic) const {
   const auto message = printable(diagnostic.message);
   const auto hint = printable(diagnostic.hint);
   if (line == 0) {
-    return fmt::format("{}: error: {}{}{}", printable(name), message, hint.empty() ? "" : "\n  ", hint);
+    return fmt::format("{}: error: {}{}{}", printable(name), message, hint.empty() ? "" : "\n  ",
+                       hint);
   }
 
   auto source = line_of(text, line);
@@ -64,9 +65,10 @@ std::string SourceFile::render(const Diagnostic& diagnostic) const {
   }
   const auto indent =
       count_characters(lead + for_display(source.substr(0, character_offset(source, caret))));
-  return fmt::format("{}:{}:{}: error: {}\n{:>5} | {}{}\n      | {}^{}{}", printable(name), line, column,
-                     message, line, lead, for_display(shorten(source, max_shown_characters)),
-                     std::string(indent, ' '), hint.empty() ? "" : " ", hint);
+  return fmt::format("{}:{}:{}: error: {}\n{:>5} | {}{}\n      | {}^{}{}", printable(name), line,
+                     column, message, line, lead,
+                     for_display(shorten(source, max_shown_characters)), std::string(indent, ' '),
+                     hint.empty() ? "" : " ", hint);
 }
 
 SourceError::SourceError(const SourceFile& file, std::vector<Diagnostic> diagnostics)

@@ -5,10 +5,10 @@
 #include <cerrno>
 #include <cstring>
 
+#include "rook/support/drafts.h"
 #include "rook/support/files.h"
 #include "rook/support/private_file.h"
 #include "rook/support/random.h"
-#include "rook/support/drafts.h"
 
 namespace rook {
 namespace {
@@ -33,8 +33,9 @@ int write_and_sync(int descriptor, std::string_view content) {
 class Draft {
  public:
   Draft(const fs::path& destination, std::string_view content, mode_t mode = 0666)
-      : path_(destination.parent_path() /
-              fmt::format(".{}.{:x}.rook.tmp", destination.filename().string(), unpredictable_seed())) {
+      : path_(destination.parent_path() / fmt::format(".{}.{:x}.rook.tmp",
+                                                      destination.filename().string(),
+                                                      unpredictable_seed())) {
     std::error_code error;
     if (destination.has_parent_path()) fs::create_directories(destination.parent_path(), error);
     if (error) throw cannot_write(destination, error.value());

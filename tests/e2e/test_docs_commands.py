@@ -142,7 +142,7 @@ def test_a_server_is_used_from_a_terminal_and_with_curl(rook, quick_till):
 
 def test_an_agents_program_gets_a_request_of_the_shape_shown(rook):
     (rook.folder / "app.py").write_text("print('no server')\n")
-    recorder = "command:sh -c 'test -e \"$0\" || cat > \"$0\"' " + str(rook.folder / "request.json")
+    recorder = 'command:sh -c \'test -e "$0" || cat > "$0"\' ' + str(rook.folder / "request.json")
 
     rook("run", "--auto", "--agent", recorder)
 

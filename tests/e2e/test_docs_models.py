@@ -24,7 +24,13 @@ PARTS = {
     "readers": READERS.yaml
     | {
         "rules": [
-            {"id": "r", "text": "t", "kind": "state", "scope": "global", "check": "state.takings > 0"}
+            {
+                "id": "r",
+                "text": "t",
+                "kind": "state",
+                "scope": "global",
+                "check": "state.takings > 0",
+            }
         ]
     },
     "scenarios": SCENARIOS.yaml,

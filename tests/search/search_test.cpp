@@ -3,8 +3,8 @@
 #include <catch2/catch.hpp>
 
 #include "common/fake_shop.h"
-#include "rook/search/recording.h"
 #include "planning/spare_types.h"
+#include "rook/search/recording.h"
 
 namespace rook::search {
 namespace {

@@ -21,7 +21,8 @@ std::string_view to_string(Pile pile);
 // counts as the newest of its pile.
 Descriptor hold_if_piled(const std::filesystem::path& repo, const std::filesystem::path& home);
 
-// Removes the oldest, down to the pile's limit. Whoever adds to a pile calls it. Throws Interrupted.
+// Removes the oldest, down to the pile's limit. Whoever adds to a pile calls it. Throws
+// Interrupted.
 void trim(Pile pile, const std::filesystem::path& home);
 
 struct CleaningOptions {

@@ -11,8 +11,8 @@
 
 #include "rook/support/files.h"
 #include "rook/support/interrupt.h"
-#include "rook/support/text.h"
 #include "rook/support/paths.h"
+#include "rook/support/text.h"
 
 namespace rook::agent {
 namespace {

@@ -7,8 +7,8 @@
 #include "rook/git/files.h"
 #include "rook/support/encoding.h"
 #include "rook/support/files.h"
-#include "rook/support/text.h"
 #include "rook/support/paths.h"
+#include "rook/support/text.h"
 
 namespace rook::agent {
 namespace {

@@ -21,11 +21,32 @@ struct PileLayout {
 };
 
 inline constexpr std::array<PileLayout, 5> pile_layouts{{
-    {.pile = Pile::workspaces, .name = "workspaces", .shape = "99999999-999999-999999-??????", .limit = 10, .held_part = ".rook-run"},
-    {.pile = Pile::clones, .name = "clones", .shape = "########", .limit = 10, .is_nested = true, .held_part = ".git"},
-    {.pile = Pile::examples, .name = "examples", .shape = "################", .limit = 100, .is_nested = true, .held_part = "."},
-    {.pile = Pile::transcripts, .name = "transcripts", .shape = "99999999-999999-####", .limit = 100},
-    {.pile = Pile::patches, .name = "patches", .shape = "*-########.patch", .limit = 100, .holds_files = true},
+    {.pile = Pile::workspaces,
+     .name = "workspaces",
+     .shape = "99999999-999999-999999-??????",
+     .limit = 10,
+     .held_part = ".rook-run"},
+    {.pile = Pile::clones,
+     .name = "clones",
+     .shape = "########",
+     .limit = 10,
+     .is_nested = true,
+     .held_part = ".git"},
+    {.pile = Pile::examples,
+     .name = "examples",
+     .shape = "################",
+     .limit = 100,
+     .is_nested = true,
+     .held_part = "."},
+    {.pile = Pile::transcripts,
+     .name = "transcripts",
+     .shape = "99999999-999999-####",
+     .limit = 100},
+    {.pile = Pile::patches,
+     .name = "patches",
+     .shape = "*-########.patch",
+     .limit = 100,
+     .holds_files = true},
 }};
 
 const PileLayout& layout_of(Pile pile);

@@ -39,10 +39,12 @@ Descriptor hold_if_piled(const fs::path& repo, const fs::path& home) {
   const fs::path folder = fs::canonical(repo, ignored);
   for (const PileLayout& layout : pile_layouts) {
     const fs::path pile = fs::canonical(home / layout.name, ignored);
-    if (layout.held_part.empty() || pile.empty() || folder == pile || !is_within(folder, pile)) continue;
+    if (layout.held_part.empty() || pile.empty() || folder == pile || !is_within(folder, pile))
+      continue;
     const fs::path entry = pile / *folder.lexically_relative(pile).begin();
     fs::last_write_time(entry, fs::file_time_type::clock::now(), ignored);
-    const fs::path project = layout.is_nested ? entry / *folder.lexically_relative(entry).begin() : entry;
+    const fs::path project =
+        layout.is_nested ? entry / *folder.lexically_relative(entry).begin() : entry;
     return hold_folder(project / layout.held_part);
   }
   return {};

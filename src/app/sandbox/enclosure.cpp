@@ -13,7 +13,10 @@ namespace {
 
 class NoEnclosure final : public Enclosure {
  public:
-  explicit NoEnclosure(const Workspace& workspace) : directory_(workspace.root()), environment_(with_moved_paths(without_credentials(current_environment()), workspace.repo(), workspace.root())) {}
+  explicit NoEnclosure(const Workspace& workspace)
+      : directory_(workspace.root()),
+        environment_(with_moved_paths(without_credentials(current_environment()), workspace.repo(),
+                                      workspace.root())) {}
 
   const Environment& environment() const override { return environment_; }
 

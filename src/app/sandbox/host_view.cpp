@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "enclosure.h"
+#include "rook/support/paths.h"
 #include "variables.h"
 #include "words.h"
-#include "rook/support/paths.h"
 
 namespace rook::app {
 namespace {

@@ -3,8 +3,8 @@
 #include <pwd.h>
 #include <unistd.h>
 
-#include "words.h"
 #include "rook/support/paths.h"
+#include "words.h"
 
 namespace rook::app {
 namespace {

@@ -7,9 +7,9 @@
 #include <system_error>
 
 #include "checkout/state.h"
+#include "installed.h"
 #include "rook/support/files.h"
 #include "rook/support/interrupt.h"
-#include "installed.h"
 
 namespace rook::git {
 namespace {

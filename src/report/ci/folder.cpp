@@ -1,14 +1,14 @@
 #include <algorithm>
-#include <cstdlib>
 #include <array>
+#include <cstdlib>
 #include <ranges>
 
 #include "names.h"
 #include "rook/report/report.h"
-#include "rook/support/files.h"
-#include "rook/support/paths.h"
-#include "rook/support/folder_lock.h"
 #include "rook/support/drafts.h"
+#include "rook/support/files.h"
+#include "rook/support/folder_lock.h"
+#include "rook/support/paths.h"
 
 namespace rook::report {
 namespace {
