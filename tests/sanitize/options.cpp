@@ -12,6 +12,15 @@ extern "C" const char* __ubsan_default_options() {
   return COMMON_OPTIONS ":print_stacktrace=1";
 }
 
+// A guardian is forked behind the sanitizer's back. As it ends, it would be blamed for its parent's
+// threads, and made to wait a second for them. Some tests also start threads after a fork.
 extern "C" const char* __tsan_default_options() {
-  return COMMON_OPTIONS ":halt_on_error=1:second_deadlock_stack=1";
+  return COMMON_OPTIONS
+      ":halt_on_error=1:report_thread_leaks=0"
+      ":atexit_sleep_ms=0:die_after_fork=0";
+}
+
+// Debian's cpp-httplib is not instrumented, so the guard of a static text that it sends is unseen.
+extern "C" const char* __tsan_default_suppressions() {
+  return "race:httplib::detail::send_socket\n";
 }
