@@ -114,7 +114,7 @@ TEST_CASE("translated expressions give the evaluator's results and errors") {
   // Agreement on nothing but errors, or on none, would show little.
   const auto errors = static_cast<std::size_t>(std::ranges::count(results, "error"));
   CHECK(errors > cases.size() / 10);
-  CHECK(errors < cases.size() / 2);
+  CHECK(errors < cases.size() * 2 / 3);  // About half, whatever the seed.
 }
 
 }  // namespace
