@@ -1,8 +1,11 @@
 #include "paths.h"
-#include "rook/support/text.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
+
+#include "rook/support/text.h"
 
 namespace rook::openapi {
 namespace {
@@ -10,7 +13,7 @@ namespace {
 std::string url_of(const Node& server) {
   auto url = server["url"].text();
   for (const auto& [name, variable] : server["variables"].entries())
-    url = replace_all(url, "{" + name + "}", variable["default"].text());
+    url = replace_all(url, fmt::format("{{{}}}", name), variable["default"].text());
   return url;
 }
 

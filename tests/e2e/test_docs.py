@@ -12,7 +12,6 @@ ALL_PAGES = [*PAGES, *ROOT.glob("examples/*/README.md"), *ROOT.glob("tests/*/REA
 
 # The samples that these tests cannot run, by words of theirs, and what stands behind them instead.
 NOT_RUN_HERE = {
-    "tests/run.sh": "It is what runs these tests.",
     "tests/bench/run.sh": "The figures beside it are from it.",
     "cmake --preset release": "test_install.py packages and installs the build at hand.",
     "uses: actions/checkout": "test_reports.py runs the action's steps.",
