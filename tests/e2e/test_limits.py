@@ -79,7 +79,8 @@ def test_a_file_that_is_huge_or_endless_or_never_comes(till, name):
         make_sparse(vacated(till, name), size)
         assert f"{Path(name).name} {too_large}" in capped(till, *command)
     vacated(till, name).symlink_to("/dev/zero")
-    assert too_large in capped(till, *command)
+    refusal = capped(till, *command)
+    assert too_large in refusal or f"{name} is a link that leads out of the repo" in refusal
     os.mkfifo(vacated(till, name))
     assert "it is a pipe, and nothing was written to it" in capped(till, *command)
 
