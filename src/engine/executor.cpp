@@ -92,22 +92,25 @@ Trace Executor::run_with_care(StepSource& source, const RuleSet& rules, const Ru
 Trace Executor::run_once(StepSource& source, const RuleSet& rules, const RunOptions& options,
                          const model::Sequence* known_steps) {
   const RuleSet only_compare = RuleSet::comparing_only(context_.model());
-  const SerialOracle::Runner run_serially = [&](const model::Sequence& steps, SerialPlan plan) {
-    plan.pause_between += rules.time_to_serialise();
-    plan.pause_after += rules.time_to_serialise();
-    Script script(steps);
-    const RunOptions serial_options{.replay = true, .alone = false};
-    Execution execution(context_, target_, *transport_, only_compare, serial_options, &plan);
-    execution.run(script);
-    auto& groups = execution.groups();
-    const bool reached = !groups.empty() && groups.back().step == plan.step;
-    return reached ? std::optional(std::move(groups.back())) : std::nullopt;
+  const auto serial_runner = [&](bool replay) -> SerialOracle::Runner {
+    return [&, replay](const model::Sequence& steps, SerialPlan plan) {
+      plan.pause_between += rules.time_to_serialise();
+      plan.pause_after += rules.time_to_serialise();
+      Script script(steps);
+      const RunOptions serial_options{.replay = replay, .alone = false};
+      Execution execution(context_, target_, *transport_, only_compare, serial_options, &plan);
+      execution.run(script);
+      auto& groups = execution.groups();
+      const bool reached = !groups.empty() && groups.back().step == plan.step;
+      return reached ? std::optional(std::move(groups.back())) : std::nullopt;
+    };
   };
 
   std::optional<SerialOracle> ahead;
   if (known_steps != nullptr && rules.has(Builtin::serializable) && !known_steps->empty() &&
       known_steps->back().kind == model::Step::Kind::parallel) {
-    ahead.emplace(context_.unstable, run_serially, *known_steps).run_ahead();
+    // Runs are compared by their entities' names, so these name them as the group's own run will.
+    ahead.emplace(context_.unstable, serial_runner(options.replay), *known_steps).run_ahead();
     get_ready(options);
   }
 
@@ -115,7 +118,7 @@ Trace Executor::run_once(StepSource& source, const RuleSet& rules, const RunOpti
   Trace trace = execution.run(source);
   for (const GroupOutcome& group : execution.groups()) {
     const model::Sequence steps = trace.sequence(group.step);
-    SerialOracle after(execution.unstable(), run_serially, steps);
+    SerialOracle after(execution.unstable(), serial_runner(true), steps);
     SerialOracle& oracle = ahead && same_calls(steps, *known_steps) ? *ahead : after;
     for (const model::Rule* rule : group.rules) {
       if (trace.find_break(*rule) != nullptr || trace.health != app::Health::up) continue;

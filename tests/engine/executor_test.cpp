@@ -103,6 +103,21 @@ TEST_CASE("serializable sets a group against its serial orders") {
         R"("one_at_a_time":[{"order":[0,1],"accepted":[true,false],"order1.refunded":1}]})");
 }
 
+TEST_CASE("serializable compares an entity whatever the steps call it") {
+  // As in a sequence from which the shrinker has dropped the first order.
+  model::Sequence steps = two_refunds_at_once();
+  steps[1].calls.front().captures = {{"order", "order2"}};
+  for (model::Call& refund : steps.back().calls) {
+    refund.refs = {{"order", "order2"}};
+  }
+  const bool replay = GENERATE(false, true);
+  ShopRig racy({.races_on_refunds = true});
+  const Trace trace = run(racy, steps, "serial", {.replay = replay});
+  REQUIRE(trace.verdict() == Verdict::broken);
+  CHECK_THAT(to_json(trace.breaks.front().observed),
+             Catch::Contains(replay ? "order2.refunded" : "order1.refunded"));
+}
+
 TEST_CASE("entities are compared leaf by leaf") {
   CHECK(differing_fields(R"({"a":1,"b":{"c":[{"d":1}]}})", R"({"a":1,"b":{"c":[{"d":2},3]}})") ==
         Names{"order.b.c.size()", "order.b.c[].d"});
