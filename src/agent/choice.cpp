@@ -6,6 +6,7 @@
 #include "backends/program.h"
 #include "model_agent.h"
 #include "rook/agent/agent_check.h"
+#include "rook/support/environment.h"
 #include "rook/support/text.h"
 
 namespace rook::agent {

@@ -185,12 +185,4 @@ Config read_config(const std::filesystem::path& home) {
   return config;
 }
 
-std::string variable_or(const std::string& name, const std::string& fallback) {
-  const char* found = std::getenv(name.c_str());
-  std::string value = found != nullptr ? found : "";
-  // A value pasted or read from a file often ends in a line break.
-  value.erase(value.find_last_not_of(" \t\r\n") + 1);
-  return value.empty() ? fallback : value;
-}
-
 }  // namespace rook::agent

@@ -34,7 +34,4 @@ struct Config {
 // HOME/config.yaml, or the defaults if there is none. Throws Error.
 Config read_config(const std::filesystem::path& home);
 
-// One of rook's own environment variables, or `fallback` if it is unset or blank.
-std::string variable_or(const std::string& name, const std::string& fallback = {});
-
 }  // namespace rook::agent

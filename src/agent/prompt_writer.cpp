@@ -8,6 +8,7 @@
 
 #include "rook/agent/agent.h"
 #include "rook/support/text.h"
+#include "rook/support/utf8.h"
 
 namespace rook::agent {
 namespace {
@@ -36,15 +37,12 @@ std::size_t left_of(std::size_t room, std::size_t used) {
 std::string without_middle(const std::string& text, std::size_t room) {
   if (text.size() <= room) return text;
   constexpr std::string_view gap = "\n[... left out for size ...]\n";
-  const auto is_inside_character = [&](std::size_t offset) {
-    return offset < text.size() && (static_cast<unsigned char>(text[offset]) & 0xC0) == 0x80;
-  };
   const std::size_t kept = left_of(room, gap.size());
   std::size_t head_end = kept * 2 / 3;
   std::size_t tail_start = text.size() - kept / 3;
-  while (head_end > 0 && is_inside_character(head_end))
+  while (head_end > 0 && is_inside_character(text, head_end))
     --head_end;
-  while (is_inside_character(tail_start))
+  while (is_inside_character(text, tail_start))
     ++tail_start;
   return fmt::format("{}{}{}", text.substr(0, head_end), gap, text.substr(tail_start));
 }

@@ -16,18 +16,6 @@ namespace {
 constexpr std::size_t shown_lines = 25;
 constexpr std::size_t max_line_characters = 400;
 
-// Removes colours and cursor movements, which printable() would spell out.
-std::string without_terminal_codes(std::string_view text) {
-  constexpr std::string_view opener = "\x1B[";
-  std::string plain;
-  for (auto start = text.find(opener); start != std::string_view::npos; start = text.find(opener)) {
-    plain += text.substr(0, start);
-    const auto last = text.find_first_not_of("0123456789;?", start + opener.size());
-    text = last == std::string_view::npos ? std::string_view() : text.substr(last + 1);
-  }
-  return plain.append(text);
-}
-
 // Redacting comes before any cut, since part of a secret would not be recognised.
 std::string cleaned(std::string_view output, const Secrets& secrets) {
   return secrets.redact(without_terminal_codes(output));

@@ -12,6 +12,7 @@
 
 #include "rook/support/descriptor.h"
 #include "rook/support/error.h"
+#include "rook/support/files.h"
 #include "rook/support/interrupt.h"
 #include "rook/support/paths.h"
 #include "virtualenv.h"
@@ -96,10 +97,6 @@ void make_folders_writable(const fs::path& folder) {
   }
 }
 
-Error cannot_write(const fs::path& path) {
-  return Error(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
-}
-
 Descriptor open_parent(const fs::path& root, const fs::path& relative) {
   if (relative.is_absolute() || std::ranges::count(relative, fs::path("..")) > 0) {
     throw Error(
@@ -111,7 +108,7 @@ Descriptor open_parent(const fs::path& root, const fs::path& relative) {
     ::unlinkat(folder.get(), name.c_str(), 0);  // Leaves a real folder alone.
     ::mkdirat(folder.get(), name.c_str(), 0777);
     folder = Descriptor(::openat(folder.get(), name.c_str(), as_folder));
-    if (!folder) throw cannot_write(root / relative);
+    if (!folder) throw cannot_write(root / relative, errno);
   }
   return folder;
 }
@@ -130,10 +127,10 @@ void write_beneath(const fs::path& root, const fs::path& relative, std::string_v
   const Descriptor file(::openat(folder.get(), name.c_str(),
                                  O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                                  is_executable ? 0777 : 0666));
-  if (!file) throw cannot_write(root / relative);
+  if (!file) throw cannot_write(root / relative, errno);
   while (!content.empty()) {
     const auto written = ::write(file.get(), content.data(), content.size());
-    if (written < 0) throw cannot_write(root / relative);
+    if (written < 0) throw cannot_write(root / relative, errno);
     content.remove_prefix(static_cast<std::size_t>(written));
   }
 }
@@ -143,7 +140,7 @@ void link_beneath(const fs::path& root, const fs::path& relative, const fs::path
   const auto name = relative.filename();
   ::unlinkat(folder.get(), name.c_str(), 0);
   if (::symlinkat(target.c_str(), folder.get(), name.c_str()) != 0) {
-    throw cannot_write(root / relative);
+    throw cannot_write(root / relative, errno);
   }
 }
 
@@ -151,7 +148,7 @@ void remove_beneath(const fs::path& root, const fs::path& relative) {
   std::error_code ignored;
   if (!fs::exists(fs::symlink_status(root / relative, ignored))) return;
   open_parent(root, relative);
-  if (!remove_tree(root / relative)) throw cannot_write(root / relative);
+  if (!remove_tree(root / relative)) throw cannot_write(root / relative, errno);
 }
 
 bool remove_tree(const fs::path& folder) {

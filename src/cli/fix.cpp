@@ -10,6 +10,7 @@ int fix(const Arguments& arguments) {
   if (arguments.run.fix.patch && arguments.run.fix.stops_at_diagnosis) {
     throw Error("--patch checks a fix, and --no-fix stops before one", "Leave out one of them.");
   }
+  withdraw_earlier_reports(arguments);
   Terminal terminal(arguments);
   const auto outcome = pipeline::fix(arguments.project, *arguments.replay.counterexample,
                                      arguments.run, terminal.face());

@@ -15,17 +15,8 @@ namespace {
 constexpr auto npos = std::string_view::npos;
 constexpr std::size_t gap = 2;
 
-std::string without_colour(std::string_view text) {
-  std::string plain;
-  for (std::size_t code = text.find('\x1b'); code != npos; code = text.find('\x1b')) {
-    plain += text.substr(0, code);
-    text.remove_prefix(std::min(text.find_first_of("mK", code), text.size() - 1) + 1);
-  }
-  return plain += text;
-}
-
 std::size_t width_of(std::string_view text) {
-  return count_characters(without_colour(text));
+  return count_characters(without_terminal_codes(text));
 }
 
 // A table's cell moves as one if there is room for it; other text goes word by word.
@@ -81,7 +72,7 @@ std::size_t hanging_indent(std::string_view plain, std::size_t margin, std::size
 }
 
 std::string fit_line(std::string_view line, std::size_t width) {
-  const std::string plain = without_colour(line);
+  const std::string plain = without_terminal_codes(line);
   const std::size_t margin = plain.find_first_not_of(' ');
   if (count_characters(plain) <= width || margin == npos || is_for_copying(plain.substr(margin))) {
     return std::string(line);
@@ -89,7 +80,7 @@ std::string fit_line(std::string_view line, std::size_t width) {
   // A command after a label gets a line of its own.
   const std::size_t label_end = line.rfind(":  ");
   const std::size_t rest = label_end == npos ? npos : line.find_first_not_of(' ', label_end + 1);
-  if (rest != npos && is_for_copying(without_colour(line.substr(rest)))) {
+  if (rest != npos && is_for_copying(without_terminal_codes(line.substr(rest)))) {
     return fmt::format("{}\n{:{}}{}", line.substr(0, label_end + 1), "", margin + gap,
                        line.substr(rest));
   }

@@ -34,6 +34,10 @@ std::filesystem::path report_folder(const Arguments& arguments) {
   return arguments.report_dir.value_or(arguments.project.repo / "rook/reports").lexically_normal();
 }
 
+void withdraw_earlier_reports(const Arguments& arguments) {
+  if (arguments.ci || arguments.report_dir) report::withdraw_reports(report_folder(arguments));
+}
+
 void write_reports(const Arguments& arguments, const pipeline::RunOutcome& outcome,
                    Terminal& terminal) {
   if (!arguments.ci && !arguments.report_dir) return;

@@ -5,6 +5,9 @@
 
 namespace rook::cli {
 
+// Comes first in a command that is to write reports, since it may fail or be killed before it does.
+void withdraw_earlier_reports(const Arguments& arguments);
+
 // Writes the report files, if --ci or --report-dir asks for them, and says where.
 void write_reports(const Arguments& arguments, const pipeline::RunOutcome& outcome,
                    Terminal& terminal);

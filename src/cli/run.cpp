@@ -5,6 +5,7 @@
 
 #include "commands.h"
 #include "remote.h"
+#include "reports.h"
 #include "rook/pipeline/pipeline.h"
 #include "terminal.h"
 
@@ -53,6 +54,7 @@ void locate_repo(Arguments& arguments) {
 
 int run_here(Arguments& arguments) {
   locate_repo(arguments);
+  withdraw_earlier_reports(arguments);
   Terminal terminal(arguments);
   const auto outcome = pipeline::run(arguments.project, arguments.run, terminal.face());
   terminal.conclude(outcome);

@@ -10,6 +10,8 @@ namespace {
 
 int scan(const Arguments& arguments, pipeline::ScanOptions options) {
   options.search = arguments.run.search;
+  const bool may_report = arguments.report_dir || options.saves_artifacts;
+  if (may_report) withdraw_earlier_reports(arguments);
   Terminal terminal(arguments);
   const auto outcome = pipeline::scan(arguments.project, options, terminal.face());
   terminal.say(report::render_scan_summary(outcome, terminal.style()));
@@ -17,8 +19,7 @@ int scan(const Arguments& arguments, pipeline::ScanOptions options) {
     terminal.complain(report::render_problem(problem, report::Style()));
   }
   terminal.say(report::render_scan_verdict(outcome, invocation_of(arguments), terminal.style()));
-  if (arguments.report_dir || options.saves_artifacts)
-    write_reports(arguments, outcome.run, terminal);
+  if (may_report) write_reports(arguments, outcome.run, terminal);
   return static_cast<int>(outcome.run.exit_code());
 }
 

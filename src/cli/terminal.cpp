@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <cstdlib>
 
 #include "layout.h"
 #include "reports.h"
 #include "rook/report/job_log.h"
+#include "rook/support/environment.h"
 #include "rook/support/shell_word.h"
 #include "rook/support/text.h"
 
@@ -28,9 +28,7 @@ void write(std::FILE* stream, std::string_view raw_text) {
 }
 
 bool can_redraw() {
-  const char* terminal = std::getenv("TERM");
-  return isatty(STDOUT_FILENO) != 0 &&
-         (terminal == nullptr || std::string_view(terminal) != "dumb");
+  return isatty(STDOUT_FILENO) != 0 && variable_or("TERM") != "dumb";
 }
 
 // What goes to a file or another program keeps its lines.

@@ -12,6 +12,7 @@ int verify_one(const Arguments& arguments, pipeline::VerifyOptions options) {
   options.search.sequences = options.search.sequences.value_or(2000);
   options.search.seconds = options.search.seconds.value_or(60);
 
+  withdraw_earlier_reports(arguments);
   Terminal terminal(arguments);
   const auto outcome = pipeline::verify(arguments.project, options, terminal.face());
   if (outcome.search) terminal.conclude(*outcome.search);
@@ -19,6 +20,7 @@ int verify_one(const Arguments& arguments, pipeline::VerifyOptions options) {
 }
 
 int verify_all(const Arguments& arguments, const pipeline::VerifyOptions& options) {
+  if (arguments.report_dir) withdraw_earlier_reports(arguments);
   Terminal terminal(arguments);
   const auto outcome = pipeline::verify_all(arguments.project, options, terminal.face());
   for (const pipeline::Problem& problem : outcome.problems) {

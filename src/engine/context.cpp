@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 
+#include "rook/support/secret_names.h"
 #include "rook/support/text.h"
 #include "rook/value/json.h"
 
@@ -83,11 +83,12 @@ void Context::add_secret(const Value& secret) {
   secrets.add(to_plain_text(secret));
 }
 
-bool sounds_secret(std::string_view name) {
-  static constexpr std::array words{"token", "secret", "pass", "key", "credential", "dsn", "jwt"};
-  const std::string lowered = lower_ascii(std::string(name));
-  return std::ranges::any_of(
-      words, [&](const char* word) { return lowered.find(word) != std::string::npos; });
+std::vector<std::string> Context::skipped_fields(model::Builtin builtin) const {
+  std::vector<std::string> fields = unstable.list_for(builtin);
+  for (std::string& field : fields) {
+    field = secrets.redact(field);
+  }
+  return fields;
 }
 
 }  // namespace rook::engine

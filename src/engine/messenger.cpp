@@ -168,14 +168,14 @@ Reply Messenger::receive_as_actor(Outgoing& outgoing, http::Response response) {
 Reply Messenger::receive(const Outgoing& outgoing, http::Response response,
                          int first_refusal) const {
   Reply reply = read_reply(std::move(response), first_refusal);
-  if (!reply.answered() || !outgoing.request->ok) return reply;
+  // An `ok` that looks only at the body would be true of many an error page.
+  if (reply.outcome == Outcome::failed || !outgoing.request->ok) return reply;
 
   const expr::Expression& ok = *outgoing.request->ok;
   expr::Scope scope(&outgoing.scope);
   scope.bind("response", reply.to_value());
   try {
-    const Outcome otherwise = reply.outcome == Outcome::failed ? Outcome::failed : Outcome::refused;
-    reply.outcome = ok.test(scope) ? Outcome::accepted : otherwise;
+    reply.outcome = ok.test(scope) ? Outcome::accepted : Outcome::refused;
   } catch (const Error& error) {
     if (!reply.is_error_page()) {
       throw model_error(in_expression(error, ok, scope), *outgoing.request);

@@ -5,6 +5,7 @@
 
 #include "messenger.h"
 
+#include "rook/support/secret_names.h"
 #include "wire_request.h"
 
 // The part of Messenger that signs actors in.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "rook/support/text.h"
+#include "rook/support/utf8.h"
 #include "rook/value/json.h"
 
 namespace rook::engine {
@@ -37,13 +38,7 @@ bool claims_latin_1(const http::Headers& headers) {
 std::string from_latin_1(std::string_view bytes) {
   std::string text;
   for (const char character : bytes) {
-    const auto code = static_cast<unsigned char>(character);
-    if (code < 0x80) {
-      text += character;
-    } else {
-      text += static_cast<char>(0xC0 | (code >> 6));
-      text += static_cast<char>(0x80 | (code & 0x3F));
-    }
+    text += utf8_of_code(static_cast<unsigned char>(character));
   }
   return text;
 }

@@ -14,8 +14,6 @@
 namespace rook::evidence {
 namespace {
 
-constexpr std::size_t largest_file = 8 << 20;
-
 expr::Expression parse_expression(const JsonCursor& json) {
   const std::string source = json.value().is_bool() ? to_json(json.value()) : json.text();
   try {
@@ -138,7 +136,7 @@ Counterexample parse_counterexample(const SourceFile& file, const model::Model* 
 }
 
 Counterexample load_counterexample(const std::filesystem::path& file, const model::Model* model) {
-  return parse_counterexample(read_source(file, largest_file), model);
+  return parse_counterexample(read_source(file, largest_counterexample), model);
 }
 
 }  // namespace rook::evidence

@@ -131,7 +131,7 @@ bool Reduction::count_replays() {
 
 Counterexample Reduction::describe() const {
   Counterexample counterexample = describe_break(best_, best_break(), context_.secrets);
-  if (rule_.builtin) counterexample.skipped_fields = context_.unstable.list_for(*rule_.builtin);
+  if (rule_.builtin) counterexample.skipped_fields = context_.skipped_fields(*rule_.builtin);
   counterexample.times_broken = count_.broken;
   counterexample.times_run = count_.runs;
   // Of a race, only the run that succeeded was kept, which says nothing of how sure it is.

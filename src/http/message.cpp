@@ -1,5 +1,7 @@
 #include "rook/http/message.h"
 
+#include <algorithm>
+
 namespace rook::http {
 
 std::string_view describe(Failure failure) {
@@ -26,6 +28,11 @@ std::string_view describe(Failure failure) {
       return "got a reply with more than 80 KB of headers";
   }
   return {};
+}
+
+std::string Response::header(std::string_view name) const {
+  const auto found = std::ranges::find(headers, name, &Headers::value_type::first);
+  return found == headers.end() ? std::string() : found->second;
 }
 
 }  // namespace rook::http

@@ -7,11 +7,6 @@
 namespace rook::http {
 namespace {
 
-std::string header(const Response& response, std::string_view name) {
-  const auto found = std::ranges::find(response.headers, name, &Headers::value_type::first);
-  return found == response.headers.end() ? std::string() : found->second;
-}
-
 std::optional<double> as_number(std::string_view text) {
   double number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
@@ -34,8 +29,8 @@ std::chrono::milliseconds bounded(double milliseconds) {
 }  // namespace
 
 std::optional<std::chrono::milliseconds> retry_after(const Response& response) {
-  if (const auto exact = as_number(header(response, "retry-after-ms"))) return bounded(*exact);
-  const std::string value = header(response, "retry-after");
+  if (const auto exact = as_number(response.header("retry-after-ms"))) return bounded(*exact);
+  const std::string value = response.header("retry-after");
   if (const auto seconds = as_number(value)) return bounded(*seconds * 1000);
   if (const auto seconds = seconds_until(value)) return bounded(*seconds * 1000);
   return std::nullopt;

@@ -5,7 +5,7 @@
 #include "guard/bindings.h"
 #include "guard/tests.h"
 #include "rook/evidence/store.h"
-#include "rook/support/drafts.h"
+#include "rook/support/files.h"
 #include "rook/support/interrupt.h"
 #include "unfinished_saves.h"
 
@@ -31,7 +31,6 @@ regression::Shell shell_of(Project& project) {
 void keep_test(const fs::path& repo, const regression::Test& test, bool is_new,
                evidence::Binding& binding, evidence::Manifest& manifest) {
   const auto saved = read_regression(repo, binding.test ? binding.test->name : test.test.name);
-  // One that is left over from a deleted counterexample of this number would test something else.
   if (is_new || !saved) {
     save_test(repo, test, binding, manifest);
     return;
@@ -44,6 +43,22 @@ void keep_test(const fs::path& repo, const regression::Test& test, bool is_new,
       !read_regression(repo, test.helper.name)) {
     save_helper(repo, test.helper, binding, manifest);
   }
+}
+
+bool is_saved_as_written(const fs::path& repo, const regression::File& written) {
+  const auto saved = read_regression(repo, written.name);
+  return saved && bind_file(*saved) == bind_file(written);
+}
+
+// With --base-url there is no sandbox, and a saved test may have come with anybody's commit.
+void require_own_code(const Project& project, const evidence::Binding& binding,
+                      const regression::Test& written) {
+  if (binding.test->name == written.test.name &&
+      is_saved_as_written(project.repo(), written.test) &&
+      is_saved_as_written(project.repo(), written.helper)) {
+    return;
+  }
+  throw Error("it is not the code that rook would write now, and --base-url has no sandbox for it");
 }
 
 void try_on_unfixed_app(Project& project, const evidence::Binding& binding, Finding& finding) {
@@ -184,7 +199,11 @@ void keep_finding(Project& project, Finding& finding, const Listener& listener) 
     return test;
   };
   try {
-    try_on_unfixed_app(project, save_finding(project.repo(), finding, make), finding);
+    const evidence::Binding binding = save_finding(project.repo(), finding, make);
+    if (project.launcher() == nullptr) {
+      require_own_code(project, binding, make_test_of(project, *finding.file));
+    }
+    try_on_unfixed_app(project, binding, finding);
   } catch (const Error& error) {
     const char* what = finding.file ? "has no working regression test" : "is not saved";
     if (finding.test) what = "has a regression test that could not be run";

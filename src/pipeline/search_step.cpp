@@ -163,10 +163,7 @@ void SearchStep::search() {
   outcome_.steps = result.steps;
   outcome_.inconclusive = result.inconclusive;
   outcome_.instances = result.instances;
-  outcome_.skipped_fields = context.unstable.list_for(model::Builtin::serializable);
-  for (std::string& field : outcome_.skipped_fields) {
-    field = context.secrets.redact(field);
-  }
+  outcome_.skipped_fields = context.skipped_fields(model::Builtin::serializable);
   outcome_.problems = find_problems(result, context);
   outcome_.actions.clear();
   for (const search::ActionTally& tally : result.actions) {

@@ -1,12 +1,11 @@
 #include "rook/report/job_log.h"
 
-#include <cstdlib>
+#include "rook/support/environment.h"
 
 namespace rook::report {
 
 bool runs_on_github() {
-  const char* value = std::getenv("GITHUB_ACTIONS");
-  return value != nullptr && std::string_view(value) == "true";
+  return variable_or("GITHUB_ACTIONS") == "true";
 }
 
 // `::stop-commands::` would not do: the runner reads standard output and standard error in no fixed

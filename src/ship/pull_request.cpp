@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 
-#include <cstdlib>
-
 #include "branch_name.h"
 #include "github/api.h"
 #include "pusher.h"
 #include "rook/ship/ship.h"
+#include "rook/support/environment.h"
 #include "rook/support/text.h"
 
 namespace rook::ship {
@@ -24,8 +23,7 @@ std::vector<std::string> possible_bases(const git::Checkout& checkout) {
   }
   // A workflow's checkout may be detached.
   for (const char* variable : {"GITHUB_HEAD_REF", "GITHUB_REF_NAME"}) {
-    const char* value = std::getenv(variable);
-    if (value != nullptr && *value != '\0') names.emplace_back(value);
+    if (const std::string name = variable_or(variable); !name.empty()) names.push_back(name);
   }
   return names;
 }

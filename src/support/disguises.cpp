@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "rook/support/tokens.h"
+#include "rook/support/utf8.h"
 
 namespace rook {
 namespace {
@@ -28,16 +29,6 @@ std::optional<std::uint32_t> hex_after(std::string_view opener, std::size_t coun
                                        std::string_view text) {
   if (!text.starts_with(opener) || text.size() < opener.size() + count) return std::nullopt;
   return number_in(text.substr(opener.size(), count), 16);
-}
-
-std::string utf8_of_code(std::uint32_t code) {
-  if (code < 0x80) return {static_cast<char>(code)};
-  const int following = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-  std::string bytes{static_cast<char>((0xFF80 >> following) | (code >> (6 * following)))};
-  for (int shift = 6 * (following - 1); shift >= 0; shift -= 6) {
-    bytes += static_cast<char>(0x80 | ((code >> shift) & 0x3F));
-  }
-  return bytes;
 }
 
 std::optional<Escape> byte_escape(std::string_view opener, std::string_view text) {

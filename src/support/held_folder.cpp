@@ -4,7 +4,7 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
-#include "rook/support/private_folder.h"
+#include "rook/support/files.h"
 
 namespace rook {
 namespace {

@@ -94,6 +94,17 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+std::string without_terminal_codes(std::string_view text) {
+  constexpr std::string_view opener = "\x1B[";
+  std::string plain;
+  for (auto start = text.find(opener); start != std::string_view::npos; start = text.find(opener)) {
+    plain += text.substr(0, start);
+    const auto last = text.find_first_not_of("0123456789;?", start + opener.size());
+    text = last == std::string_view::npos ? std::string_view() : text.substr(last + 1);
+  }
+  return plain.append(text);
+}
+
 bool has_control_character(std::string_view text) {
   return std::ranges::any_of(text, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; });
 }

@@ -1,23 +1,18 @@
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
 
-#include "rook/support/drafts.h"
 #include "rook/support/files.h"
-#include "rook/support/private_file.h"
 #include "rook/support/random.h"
 
 namespace rook {
 namespace {
 
 namespace fs = std::filesystem;
-
-Error cannot_write(const fs::path& path, int code) {
-  return Error(fmt::format("cannot write {}: {}", path.string(), std::strerror(code)));
-}
 
 // Returns 0, or the error's code.
 int write_and_sync(int descriptor, std::string_view content) {
@@ -60,6 +55,16 @@ class Draft {
 };
 
 }  // namespace
+
+Error cannot_write(const fs::path& path, int code) {
+  return Error(fmt::format("cannot write {}: {}", path.string(), std::strerror(code)));
+}
+
+void make_private_folder(const fs::path& folder) {
+  std::error_code ignored;
+  fs::create_directories(folder.parent_path(), ignored);
+  ::mkdir(folder.c_str(), S_IRWXU);
+}
 
 void write_file(const fs::path& path, std::string_view content) {
   const Draft draft(path, content);

@@ -32,9 +32,4 @@ int number_at(const Value& map, std::string_view key) {
   return number;
 }
 
-Value::List list_at(const Value& map, std::string_view key) {
-  const Value* value = map.find(key);
-  return value != nullptr && value->is_list() ? value->as_list() : Value::List{};
-}
-
 }  // namespace rook::survey

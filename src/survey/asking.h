@@ -14,6 +14,5 @@ std::string list_for_prompt(const Survey& survey);
 // Parts of an answer. One that is missing, or of another kind, is empty or zero.
 std::string text_at(const Value& map, std::string_view key);
 int number_at(const Value& map, std::string_view key);
-Value::List list_at(const Value& map, std::string_view key);
 
 }  // namespace rook::survey

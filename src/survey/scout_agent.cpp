@@ -8,6 +8,7 @@
 #include "reading/words.h"
 #include "rook/support/text.h"
 #include "rook/survey/pattern.h"
+#include "rook/value/fields.h"
 #include "rook/value/json.h"
 
 namespace rook::survey {
@@ -64,7 +65,7 @@ std::vector<std::string> faults_in(const Survey& survey, const Value& answer) {
   if (!entry_point.empty() && !survey.has_file(entry_point)) {
     faults.push_back(fmt::format("The repo has no file {}.", entry_point));
   }
-  for (const auto& claim : list_at(answer, "routes")) {
+  for (const auto& claim : list_in(answer, "routes")) {
     const auto route = route_from(claim);
     if (const auto fault = fault_in(survey, route); !fault.empty()) {
       faults.push_back(fmt::format("{} {} {}.", route.method, route.path, fault));
@@ -94,12 +95,12 @@ void adopt(Survey& survey, const Value& answer) {
     survey.framework = framework;
   }
   // Business logic moves up, but stays behind the routes that rook has found itself.
-  const auto logic_files = list_at(answer, "logic_files");
+  const auto logic_files = list_in(answer, "logic_files");
   std::ranges::stable_partition(survey.sources, [&](const SourceFile& file) {
     return std::ranges::count(survey.routes, file.name, &Route::file) > 0 ||
            std::ranges::count(logic_files, Value(file.name)) > 0;
   });
-  for (const auto& claim : list_at(answer, "routes")) {
+  for (const auto& claim : list_in(answer, "routes")) {
     auto route = route_from(claim);
     if (fault_in(survey, route).empty() && survey.find_route(route.method, route.path) == nullptr) {
       survey.routes.push_back(std::move(route));

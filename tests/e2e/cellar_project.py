@@ -91,17 +91,17 @@ class Cellar:
         assert result.returncode == expect, result.stdout
         return " ".join(result.stdout.split())
 
-    def command(self, *args, expect, folder=None):
+    def command(self, *args, expect, folder=None, env=None):
         """Returns all that rook printed, with its line wrapping undone."""
         folder = folder or self.folder
         (folder / "rook/rook.yaml").write_text(json.dumps(self.model, indent=2, ensure_ascii=False))
         capped = [*memory_cap(self.rook.binary, MEGABYTES), self.rook.binary]
-        return self.execute([*capped, *args], folder, expect)
+        return self.execute([*capped, *args], folder, expect, env)
 
-    def run(self, *, expect, sequences=30, workers=1):
+    def run(self, *, expect, sequences=30, workers=1, env=None):
         budget = ["--sequences", sequences, "--seconds", 250, "--workers", workers]
         flags = ["--ci", "--no-fix", "--seed", 1, "--base-url", self.url]
-        return self.command("run", *flags, *budget, expect=expect)
+        return self.command("run", *flags, *budget, expect=expect, env=env)
 
     def play(self, *steps, expect):
         """Runs one scenario and nothing else."""

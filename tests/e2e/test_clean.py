@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import subprocess
 import time
 
 import pytest
@@ -11,7 +12,7 @@ from till_project import KEY
 DAY_S = 24 * 3600
 LEFT_BY_RUNS = {
     "workspaces": "20260101-000000-{:06}-abcdef/app.py",
-    "clones": "{:08x}/shop/app.py",
+    "clones": "{:08x}/shop/.git/half-fetched",
     "examples": "{:016x}/minishop/app.py",
     "transcripts": "20260101-000000-{:04x}/001-scout.sent.txt",
     "patches": "cx_001-{:08x}.patch",
@@ -26,6 +27,9 @@ NOT_FROM_RUNS = [
     "workspaces/notes/todo.txt",
     "examples/minishop/app.py",
     "patches/mine.patch",
+    "patches/hotfix-20240101.patch",
+    "clones/20240101/notes.txt",
+    "clones/20240102/shop/app.py",
 ]
 
 
@@ -145,6 +149,17 @@ def test_a_clone_with_a_finding_goes_only_with_all(rook, till, url):
     assert list(rook.home.glob("workspaces/*")) == []
     clean(rook, "--all")
     assert list(rook.home.glob("*/*")) == []
+
+
+def test_a_stash_is_work(rook, till, url):
+    till.command("run", url, "--rule", "nonesuch", expect=2)
+    [clone] = rook.home.glob("clones/*/till")
+    assert "--all removes it" not in clean(rook, "--dry-run")
+    (clone / "notes.txt").write_text("mine")
+    identity = ["-c", "user.name=rook", "-c", "user.email=rook@example.com"]
+    subprocess.run(["git", *identity, "stash", "--include-untracked"], cwd=clone, check=True)
+    assert "--all removes it" in clean(rook)
+    assert clone.exists()
 
 
 def test_a_run_trims_the_piles_that_it_adds_to(rook, till, url):

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from cellar_project import LANGUAGES, rule
 from github_stand_in import NAME, GitHub
 from mishaps import ONE_SEQUENCE, make_quick, run_under, write_model
 from served import Served
@@ -212,3 +213,20 @@ def test_a_terminal_gets_only_rooks_own_colours(till, model):
 
     assert "forged" in shown
     assert_harmless(re.sub("\x1b\\[([012]|(1;)?3[0-9])m|\r\x1b\\[K|\r\n", "", shown))
+
+
+def test_a_secret_that_names_an_unstable_field(cellar):
+    key = "open-sesame"
+    environment = {"ROOK_ENV_CELLAR_KEY": key, "ROOK_BASE_URL": cellar.url}
+    cellar.model["actors"]["keeper"]["headers"] = {"X-Key": "{{ env.CELLAR_KEY }}"}
+    cellar.model["rules"] = [rule("refused_changes_nothing", "builtin", "any")]
+    cellar.set(bug="spills", counts_as=key)
+    output = cellar.run(expect=1, sequences=300, env=environment)
+    assert cellar.counterexample()["skipped_fields"] == ["cask.requests.[secret]"]
+    cellar.write_tests()
+    written = [file for file in cellar.rook.folder.glob("*/rook/**/*") if file.is_file()]
+    assert key not in output + "".join(file.read_text(errors="replace") for file in written)
+
+    cellar.set(counts_as=key)
+    for language in LANGUAGES:
+        cellar.run_test(language, "passes", environment)

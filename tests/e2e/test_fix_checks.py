@@ -152,6 +152,8 @@ def test_without_the_projects_tests_it_ships_only_with_consent(till):
 
     till.fix("--patch", kept, "--allow-untested", expect=0)
     assert "COULD NOT RUN" in till.git("log", "-1", "--format=%B", *till.fix_branches())
+    till.rook("clean")
+    assert not kept.exists()
 
 
 def test_a_test_that_failed_before_does_not_block_the_fix(till):

@@ -118,6 +118,31 @@ def test_finding_it_again_does_not_bless_a_weakened_test(buggy):
     assert "altered" in buggy.command("list", expect=0)
 
 
+@pytest.mark.parametrize("kept", [TEST, "rook/regressions/manifest.json"])
+def test_the_number_of_a_deleted_counterexample_stays_with_what_is_left(buggy, kept):
+    text = (buggy.folder / kept).read_text()
+    shutil.rmtree(buggy.folder / "rook/counterexamples")
+    shutil.rmtree(buggy.folder / "rook/regressions")
+    (buggy.folder / kept).parent.mkdir()
+    (buggy.folder / kept).write_text(text)
+    buggy.command("run", "--rule", "refunds-within-paid", "--seed", 1, expect=1)
+    assert [file.stem for file in buggy.folder.glob("rook/counterexamples/*")] == ["cx_002"]
+    assert "cx_001" in (buggy.folder / kept).read_text()
+
+
+@pytest.mark.parametrize("name", ["test_cx_001.py", "rook_helper.py"])
+def test_an_altered_test_is_not_run_outside_a_sandbox(project, name):
+    project.serve("overdraft")
+    assert "fails on this code" in project.run(expect=1, sequences=500)
+    assert "fails on this code" in project.run(expect=1)
+    mark = project.folder / "ran"
+    saved = project.folder / "rook/regressions" / name
+    assert saved.exists()
+    saved.write_text(f"open({str(mark)!r}, 'w')\n")
+    assert "no sandbox" in project.run(expect=1)
+    assert not mark.exists()
+
+
 def test_an_expected_finding_counts_for_nothing_and_is_not_said_to_hold(buggy):
     buggy.command("expect", "cx_001", expect=2)
     buggy.command("expect", "cx_001", "--reason", "goodwill", expect=0)

@@ -58,6 +58,12 @@ def test_a_stored_rule_that_cannot_be_evaluated_proves_nothing(project):
     assert "credit" in project.command("replay", expect=2)
 
 
+def test_exact_steps_that_never_reach_the_rule_prove_nothing(project):
+    project.serve().canned["/accounts"] = [(403, {})]
+    project.save_overdraft()
+    assert "no longer lead to a check" in project.command("replay", "--exact", expect=2)
+
+
 def test_verify_searches_the_other_rules(project):
     project.serve()
     project.model["rules"] += [rule("account.balance > 0", id="never-empty")]

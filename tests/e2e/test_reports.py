@@ -172,3 +172,13 @@ def test_an_app_that_does_not_start_gives_no_commands(project):
     assert [command.properties["title"] for command in commands] == ["This run proves nothing"]
     assert "::error::forged" in report.json["problems"][0]["hint"]
     assert set(report.junit_results().values()) == {"error"}
+
+
+@pytest.mark.parametrize(
+    "command", [["run", "--rule", "nonesuch"], ["verify", "cx_404"], ["fix", "cx_404"]]
+)
+def test_a_command_that_fails_early_leaves_no_earlier_verdict(project, command):
+    project.run(expect=0, sequences=5)
+    assert project.report()["rules"][0]["status"] == "held"
+    project.command(*command, "--ci", expect=2)
+    assert list(project.folder.glob("rook/reports/[!.]*")) == []

@@ -177,3 +177,14 @@ def test_a_group_does_not_wait_on_an_app_that_serves_one_connection(cellar):
     cellar.set(one_by_one=True)
     cellar.replay(expect=0, times=1)
     cellar.run_tests("passes")
+
+
+def test_a_500_fails_even_if_ok_is_true_of_its_body(cellar):
+    cellar.actions["pour"]["ok"] = "!has(response.body.errors)"
+    cellar.model["rules"] = [rule("no_server_error", "builtin", "any")]
+    cellar.set(bug="breaks")
+    cellar.play("fill", "pour", expect=1)
+    cellar.write_tests()
+    cellar.run_tests("fails")
+    cellar.set()
+    cellar.run_tests("passes")

@@ -33,6 +33,8 @@ class Context {
 
   // Remembers every text and number in the value, as it is and as a URL or JSON would spell it.
   void add_secret(const Value& secret);
+  // The unstable fields that it leaves out. A map's key may be a secret, so they are redacted.
+  std::vector<std::string> skipped_fields(model::Builtin builtin) const;
 
   Secrets secrets;
   UnstableFields unstable;
@@ -45,8 +47,5 @@ class Context {
   Value env_;
   std::string base_path_;
 };
-
-// Whether a field or variable is named as credentials usually are.
-bool sounds_secret(std::string_view name);
 
 }  // namespace rook::engine

@@ -13,6 +13,8 @@
 
 namespace rook::evidence {
 
+inline constexpr std::size_t largest_counterexample = 8 << 20;
+
 inline constexpr int counterexample_version = 1;
 
 // A request as it was sent in one run, so that a finding can be shown without the app.

@@ -21,7 +21,8 @@ struct Replay {
   Verdict verdict = Verdict::held;
   int times_run = 0;
   int times_broken = 0;
-  Counterexample seen;  // What one replay did, or else what the search around it found.
+  bool has_missed_rule = false;  // The stored steps never put the rule to the test.
+  Counterexample seen;           // What one replay did, or else what the search around it found.
   std::optional<std::size_t> refused_step;  // The first that was accepted before.
   std::size_t sequences_around = 0;
   std::optional<Error> reason;  // Why it proves nothing.

@@ -41,6 +41,7 @@ class Checkout {
   Changes undo_uncommitted_work() const;
   // The local branches whose names start so, sorted.
   std::vector<std::string> branches(std::string_view start) const;
+  bool has_stash() const;
 
   // These are canonical. The last is the .git folder, which linked working trees share.
   const std::filesystem::path& folder() const;

@@ -39,6 +39,9 @@ struct Response {
   int status = 0;
   Headers headers;   // Names are in lower case, and may repeat.
   std::string body;  // After chunking and compression are undone.
+
+  // The first of that name; empty if there is none.
+  std::string header(std::string_view name) const;
 };
 
 }  // namespace rook::http

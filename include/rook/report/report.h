@@ -60,5 +60,7 @@ std::string render_annotations(const Report& report);
 
 // Writes every format, and replaces the findings of an earlier run. Throws Error.
 void write_folder(const Report& report, const std::filesystem::path& folder);
+// Removes the formats that an earlier run wrote, so that none is taken for the result of this one.
+void withdraw_reports(const std::filesystem::path& folder);
 
 }  // namespace rook::report

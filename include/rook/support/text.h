@@ -19,6 +19,8 @@ std::size_t character_offset(std::string_view utf8, std::size_t index);
 std::string shorten(std::string_view utf8, std::size_t max_characters);
 // Safe for a terminal: control characters other than newline and tab are spelled out.
 std::string printable(std::string_view text);
+// Without colours and cursor movements, which printable() would spell out.
+std::string without_terminal_codes(std::string_view text);
 bool has_control_character(std::string_view text);
 std::string lower_ascii(std::string text);
 std::string upper_ascii(std::string text);

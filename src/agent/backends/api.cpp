@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "backends/complaint.h"
+#include "rook/support/environment.h"
 #include "rook/support/error.h"
 #include "rook/value/json.h"
 

@@ -10,6 +10,7 @@
 
 #include "config.h"
 #include "cost.h"
+#include "rook/support/environment.h"
 #include "rook/value/value.h"
 
 namespace rook::agent {

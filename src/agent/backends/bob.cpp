@@ -2,6 +2,7 @@
 
 #include "backends/cli.h"
 #include "backends/complaint.h"
+#include "rook/support/environment.h"
 #include "rook/support/error.h"
 #include "rook/value/fields.h"
 #include "rook/value/json.h"

@@ -1,4 +1,5 @@
 #include "backends/program.h"
+#include "rook/support/environment.h"
 #include "rook/support/error.h"
 
 namespace rook::agent {

@@ -7,8 +7,8 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
-#include <sstream>
 
+#include "rook/support/environment.h"
 #include "rook/support/files.h"
 #include "rook/support/interrupt.h"
 #include "rook/support/paths.h"
@@ -23,28 +23,18 @@ constexpr std::size_t max_output_bytes = 8 << 20;
 
 // Without those in the repo, such as an activated .venv/bin or node_modules/.bin.
 Words trusted_folders(const fs::path& repo) {
-  Words folders;
-  std::istringstream path(variable_or("PATH"));
-  for (std::string folder; std::getline(path, folder, ':');) {
-    if (folder.starts_with('/') && !leads_into(folder, repo)) folders.push_back(folder);
-  }
+  Words folders = folders_on_path();
+  std::erase_if(folders, [&](const std::string& folder) { return leads_into(folder, repo); });
   // An empty PATH would mean the current folder.
   return folders.empty() ? Words{"/usr/bin", "/bin"} : folders;
 }
 
-bool is_program(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored) && ::access(path.c_str(), X_OK) == 0;
-}
-
-fs::path find_program(const std::string& name, const Words& folders) {
+fs::path require_program(const std::string& name, const Words& folders) {
   if (name.find('/') != std::string::npos) {
     if (is_program(name)) return fs::absolute(name);
     throw Error(fmt::format("{} is missing, or is not executable", name));
   }
-  for (const fs::path folder : folders) {
-    if (is_program(folder / name)) return folder / name;
-  }
+  if (const auto program = find_program(name, folders)) return *program;
   throw Error(fmt::format("the program '{}' was not found on PATH", name),
               "Install it, or choose another agent. Folders on PATH that are relative or inside "
               "the repo do not count.");
@@ -98,7 +88,7 @@ Scratch::~Scratch() {
 Program::Program(const std::string& name, const Setup& setup)
     : repo_(setup.repo), timeout_(setup.limits.timeout), environment_(current_environment()) {
   const Words folders = trusted_folders(repo_);
-  path_ = find_program(name, folders);
+  path_ = require_program(name, folders);
   environment_["PATH"] = fmt::format("{}", fmt::join(folders, ":"));
   std::erase_if(environment_, [](const auto& variable) {
     const std::string& key = variable.first;

@@ -22,8 +22,9 @@ constexpr std::string_view doomed_ending = ".removing";
 
 bool has_shape(std::string_view name, std::string_view shape) {
   if (name.ends_with(doomed_ending)) name.remove_suffix(doomed_ending.size());
-  if (shape.starts_with('*')) {
-    shape.remove_prefix(1);
+  if (const auto star = shape.find('*'); star != std::string_view::npos) {
+    if (!name.starts_with(shape.substr(0, star))) return false;
+    shape.remove_prefix(star + 1);
     name.remove_prefix(name.size() - std::min(name.size(), shape.size()));
   }
   return std::ranges::equal(name, shape, [](char actual, char wanted) {
@@ -47,11 +48,11 @@ std::vector<fs::path> children_of_type(const fs::path& folder, fs::file_type typ
 bool differs_from_remote(const fs::path& clone) {
   // Without this, git would look in the folders above.
   std::error_code ignored;
-  if (!fs::exists(clone / ".git", ignored)) return false;
+  if (!fs::exists(clone / ".git", ignored)) return !fs::is_empty(clone, ignored);
   try {
     const auto checkout = git::Checkout::open(clone);
     if (!checkout) return false;
-    return checkout->branches("").size() > 1 ||
+    return checkout->branches("").size() > 1 || checkout->has_stash() ||
            checkout->commits_ahead_of("refs/remotes/origin/" + checkout->current_branch()) != 0 ||
            !checkout->undo_uncommitted_work().empty();
   } catch (const Error&) {
@@ -134,7 +135,8 @@ std::optional<std::vector<Descriptor>> PileEntry::seize() const {
 }
 
 bool PileEntry::holds_work() const {
-  return layout_->pile == Pile::clones && path_.extension() != doomed_ending &&
+  if (layout_->pile != Pile::clones || path_.extension() == doomed_ending) return false;
+  return !children_of_type(path_, fs::file_type::regular).empty() ||
          std::ranges::any_of(projects(), differs_from_remote);
 }
 

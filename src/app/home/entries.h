@@ -10,7 +10,7 @@ namespace rook::app {
 struct PileLayout {
   Pile pile;
   std::string_view name;
-  // Of its entries' names: `9` is a digit, `#` a hex digit, `?` any byte, and a first `*` any text.
+  // Of its entries' names: `9` is a digit, `#` a hex digit, `?` any byte, and one `*` any text.
   std::string_view shape;
   std::size_t limit;
   bool holds_files = false;
@@ -44,7 +44,7 @@ inline constexpr std::array<PileLayout, 5> pile_layouts{{
      .limit = 100},
     {.pile = Pile::patches,
      .name = "patches",
-     .shape = "*-########.patch",
+     .shape = "cx_*-########.patch",
      .limit = 100,
      .holds_files = true},
 }};
@@ -61,7 +61,7 @@ class PileEntry {
   std::filesystem::file_time_type last_used() const { return last_used_; }
   // The locks that keep runs out of it; empty if one is using it.
   std::optional<std::vector<Descriptor>> seize() const;
-  // Whether it is a clone with a file, a commit or a branch that its remote lacks.
+  // Whether it is a clone with a file, a commit, a branch or a stash that its remote lacks.
   bool holds_work() const;
   std::uintmax_t bytes_on_disk() const;
   // It must be seized. Returns whether nothing is left.

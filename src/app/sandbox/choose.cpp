@@ -7,9 +7,10 @@
 #include "enclosure.h"
 #include "rook/app/sandbox.h"
 #include "rook/app/sandbox_check.h"
+#include "rook/support/environment.h"
 #include "rook/support/error.h"
+#include "rook/support/splitting.h"
 #include "rook/support/text.h"
-#include "words.h"
 
 namespace rook::app {
 namespace {
@@ -25,20 +26,6 @@ constexpr auto download_limit = 30min;
 constexpr const char* print_network =
     "read -r boot </proc/sys/kernel/random/boot_id; network=$(readlink /proc/self/ns/net) && "
     "echo \"rook-network $boot $network\"; true";
-
-// A relative folder on PATH could be the repo's.
-std::optional<std::string> find_program(std::string_view name) {
-  const std::string path = current_environment()["PATH"];
-  for (const fs::path folder : split(path, ":")) {
-    const auto program = folder / name;
-    std::error_code error;
-    if (folder.is_absolute() && fs::is_regular_file(program, error) &&
-        ::access(program.c_str(), X_OK) == 0) {
-      return program;
-    }
-  }
-  return std::nullopt;
-}
 
 // The line that most likely says why a command failed.
 std::string complaint_of(const CommandResult& result) {

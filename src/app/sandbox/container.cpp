@@ -5,8 +5,8 @@
 #include "private_files.h"
 #include "rook/support/error.h"
 #include "rook/support/random.h"
+#include "rook/support/splitting.h"
 #include "variables.h"
-#include "words.h"
 
 namespace rook::app {
 namespace {

@@ -4,15 +4,11 @@
 
 #include <algorithm>
 
+#include "rook/support/splitting.h"
 #include "rook/support/text.h"
-#include "words.h"
 
 namespace rook::app {
 namespace {
-
-constexpr std::string_view credential_endings =
-    "token tokens secret secrets password passwd passphrase key credential credentials auth";
-constexpr std::string_view credential_words = "pass pat jwt cookie";
 
 constexpr std::string_view mirror_keys =
     // pip and uv
@@ -44,15 +40,6 @@ void erase_between(std::string& text, std::string_view opener, std::string_view 
 }
 
 }  // namespace
-
-bool names_credential(std::string_view name) {
-  const std::string lower = lower_ascii(std::string(name));
-  const auto endings = split(credential_endings);
-  return std::ranges::any_of(split(lower, "_-."), [&](std::string_view word) {
-    return is_among(word, credential_words) ||
-           std::ranges::any_of(endings, [&](auto ending) { return word.ends_with(ending); });
-  });
-}
 
 std::string without_url_credentials(std::string_view text) {
   constexpr std::string_view marker = "://";

@@ -5,9 +5,6 @@
 
 namespace rook::app {
 
-// Whether a variable or an option is named like a key, a token or a password.
-bool names_credential(std::string_view name);
-
 // The text with no user, password or query in any of its URLs.
 std::string without_url_credentials(std::string_view text);
 

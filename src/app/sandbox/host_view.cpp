@@ -6,8 +6,8 @@
 
 #include "enclosure.h"
 #include "rook/support/paths.h"
+#include "rook/support/splitting.h"
 #include "variables.h"
-#include "words.h"
 
 namespace rook::app {
 namespace {

@@ -5,8 +5,8 @@
 #include <array>
 
 #include "rook/support/paths.h"
+#include "rook/support/splitting.h"
 #include "variables.h"
-#include "words.h"
 
 namespace rook::app {
 namespace {

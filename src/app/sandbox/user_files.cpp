@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "rook/support/paths.h"
-#include "words.h"
+#include "rook/support/splitting.h"
 
 namespace rook::app {
 namespace {

@@ -5,8 +5,9 @@
 
 #include "credentials.h"
 #include "rook/app/sandbox.h"
+#include "rook/support/secret_names.h"
+#include "rook/support/splitting.h"
 #include "rook/support/text.h"
-#include "words.h"
 
 namespace rook::app {
 namespace {

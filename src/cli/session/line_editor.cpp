@@ -11,6 +11,7 @@
 #include "layout.h"
 #include "rook/support/error.h"
 #include "rook/support/interrupt.h"
+#include "rook/support/utf8.h"
 #include "terminal.h"
 
 namespace rook::cli {
@@ -32,10 +33,6 @@ class LocaleInUse {
   locale_t previous_;
 };
 
-bool continues_character(const std::string& text, std::size_t at) {
-  return at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80U;
-}
-
 std::string shared_start(const Words& words) {
   const std::string& first = words.front();
   std::size_t size = first.size();
@@ -43,7 +40,7 @@ std::string shared_start(const Words& words) {
     const auto differs = std::ranges::mismatch(first, word).in1;
     size = std::min(size, static_cast<std::size_t>(differs - first.begin()));
   }
-  while (size > 0 && continues_character(first, size))
+  while (size > 0 && is_inside_character(first, size))
     --size;
   return first.substr(0, size);
 }

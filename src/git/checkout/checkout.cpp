@@ -178,4 +178,9 @@ std::vector<std::string> Checkout::branches(std::string_view start) const {
   return names;
 }
 
+bool Checkout::has_stash() const {
+  git_oid stash;
+  return git_reference_name_to_id(&stash, state_->repository.get(), "refs/stash") == 0;
+}
+
 }  // namespace rook::git

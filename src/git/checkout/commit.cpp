@@ -6,6 +6,7 @@
 #include <map>
 
 #include "checkout/state.h"
+#include "rook/support/environment.h"
 #include "rook/support/error.h"
 #include "rook/support/process.h"
 
@@ -117,11 +118,6 @@ class TreeWriter {
   git_repository* repository_;
   Owned<git_treebuilder, git_treebuilder_free> builder_;
 };
-
-std::string variable_or(const std::string& name, const std::string& otherwise) {
-  const char* value = std::getenv(name.c_str());
-  return value != nullptr && *value != '\0' ? value : otherwise;
-}
 
 // `role` is AUTHOR or COMMITTER. Empty if git would not know who that is.
 Signature signature_of(const Checkout& checkout, std::string_view role) {

@@ -83,17 +83,6 @@ bool is_plural(std::string_view text) {
   return noun_of(text) != snake_case(text);
 }
 
-bool is_among(std::string_view word, Vocabulary vocabulary) {
-  if (word.empty()) return false;
-  for (auto at = vocabulary.find(word); at != Vocabulary::npos;
-       at = vocabulary.find(word, at + 1)) {
-    const auto end = at + word.size();
-    const bool starts = at == 0 || vocabulary[at - 1] == ' ';
-    if (starts && (end == vocabulary.size() || vocabulary[end] == ' ')) return true;
-  }
-  return false;
-}
-
 bool has_any(const Words& stems, Vocabulary vocabulary) {
   for (std::size_t index = 0; index < stems.size(); ++index) {
     if (is_among(stems[index], vocabulary)) return true;

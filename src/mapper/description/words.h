@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "rook/support/splitting.h"
+
 namespace rook::mapper {
 
 using Words = std::vector<std::string>;
@@ -22,7 +24,6 @@ std::string singular(std::string word);
 std::string noun_of(std::string_view text);
 bool is_plural(std::string_view text);
 
-bool is_among(std::string_view word, Vocabulary vocabulary);
 // Two neighbours also count as one word, so "signup" is found in "sign up".
 bool has_any(const Words& stems, Vocabulary vocabulary);
 bool mentions(std::string_view text, Vocabulary vocabulary);

@@ -11,7 +11,6 @@
 #include "rook/evidence/store.h"
 #include "rook/support/files.h"
 #include "rook/support/hash.h"
-#include "rook/support/private_folder.h"
 #include "rook/support/shell_word.h"
 #include "rook/support/text.h"
 

@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t largest_file = 8 << 20;
+constexpr std::size_t largest_test = 8 << 20;
 
 bool is_there(const fs::path& file) {
   std::error_code ignored;
@@ -61,11 +61,11 @@ fs::path regression_file(const fs::path& repo, const std::string& name) {
 std::optional<regression::File> read_regression(const fs::path& repo, const std::string& name) {
   const fs::path file = regression_file(repo, name);
   if (!is_there(file)) return std::nullopt;
-  return regression::File{name, read_file(file, largest_file)};
+  return regression::File{name, read_file(file, largest_test)};
 }
 
 SourceFile read_counterexample(const fs::path& file) {
-  return read_source(file, largest_file);
+  return read_source(file, evidence::largest_counterexample);
 }
 
 evidence::BoundFile bind_file(const regression::File& file) {

@@ -76,6 +76,11 @@ evidence::Replay Replayer::replay(const Counterexample& stored, const ReplayOpti
   evidence::Replay replay =
       is_scanned ? replay_call(adapters_.at(stored.scanned_module).target(), stored, options.times)
                  : evidence::replay(project().context(), project().target(), stored, settings);
+  if (options.exact && replay.has_missed_rule && !replay.reason) {
+    replay.verdict = evidence::Replay::Verdict::proves_nothing;
+    replay.reason = Error("the stored steps no longer lead to a check of the rule",
+                          "Without --exact, rook searches around them.");
+  }
   face_.listener(Replayed{stored, replay});
   return replay;
 }

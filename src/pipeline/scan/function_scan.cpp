@@ -11,6 +11,7 @@
 #include "rook/evidence/store.h"
 #include "rook/support/hash.h"
 #include "rook/support/interrupt.h"
+#include "rook/value/fields.h"
 #include "rook/value/json.h"
 
 namespace rook::pipeline {
@@ -18,10 +19,10 @@ namespace {
 
 using Status = RuleOutcome::Status;
 
-std::vector<model::Sequence> starting_points(const std::string& name, const Value& examples) {
+std::vector<model::Sequence> starting_points(const FunctionDescription& function) {
   std::vector<model::Sequence> sequences;
-  for (const Value& arguments : examples.as_list()) {
-    const model::Call call{.action = name, .params = arguments.as_map()};
+  for (const Value::Map& arguments : function.examples) {
+    const model::Call call{.action = function.name, .params = arguments};
     sequences.push_back({model::Step{.calls = {call}}});
   }
   return sequences;
@@ -29,27 +30,24 @@ std::vector<model::Sequence> starting_points(const std::string& name, const Valu
 
 }  // namespace
 
-FunctionScan::FunctionScan(const Setting& setting, Value function)
-    : setting_(setting),
-      function_(std::move(function)),
-      name_(function_.find("name")->as_text()),
-      calls_{.name = name_} {}
+FunctionScan::FunctionScan(const Setting& setting, FunctionDescription function)
+    : setting_(setting), function_(std::move(function)), calls_{.name = function_.name} {}
 
 void FunctionScan::run(std::int64_t calls, double seconds) {
-  setting_.listener(Working{"Calling " + name_});
+  setting_.listener(Working{"Calling " + function_.name});
   // The adapter makes one call at a time.
   search::Settings settings{.sequences = calls,
                             .seconds = seconds,
                             .workers = 1,
-                            .starting_points = starting_points(name_, *function_.find("examples"))};
+                            .starting_points = starting_points(function_)};
   do {
-    settings.seed = hash_of(setting_.outcome.seed, name_, known_.size());
+    settings.seed = hash_of(setting_.outcome.seed, function_.name, known_.size());
   } while (search_once(settings) && !interrupted());
   conclude();
 }
 
 bool FunctionScan::search_once(const search::Settings& settings) {
-  const model::Model model = model_of_function(name_, *function_.find("params"), known_);
+  const model::Model model = model_of_function(function_.name, function_.params, known_);
   engine::Context context(model, {}, true);
   const std::size_t known_before = known_.size();
   const search::Result result =
@@ -84,11 +82,11 @@ search::Ruling FunctionScan::judge(engine::Executor& executor, const search::Sus
                   .found_after = suspect.found_after,
                   .minimal_after_seconds = suspect.found_after.seconds + proof.seconds_to_minimal};
   evidence::Counterexample& counterexample = finding.counterexample;
-  counterexample.rule = rule_against(name_, raised->type);
+  counterexample.rule = rule_against(function_.name, raised->type);
   counterexample.scanned_module = setting_.options.module;
   counterexample.seed = setting_.outcome.seed;
   if (raised->is_documented) {
-    finding.expected_because = fmt::format("the docstring of {} names it", name_);
+    finding.expected_because = fmt::format("the docstring of {} names it", function_.name);
   } else if (setting_.options.saves_artifacts) {
     keep(finding);
   } else if (const auto saved = evidence::Store(setting_.repo).find_same(counterexample)) {
@@ -108,8 +106,8 @@ void FunctionScan::keep(Finding& finding) {
   const Value arguments = finding.counterexample.steps.front().calls.front().params;
   const auto make = [&](const std::filesystem::path& file) {
     const std::string id = file.stem().string();
-    const Value code =
-        setting_.adapter.ask("/test/" + name_, Value::Map{{"id", id}, {"arguments", arguments}});
+    const Value code = setting_.adapter.ask("/test/" + function_.name,
+                                            Value::Map{{"id", id}, {"arguments", arguments}});
     return regression::Test{regression::Runner::pytest,
                             {"test_" + id + ".py", to_plain_text(code)}};
   };
@@ -127,28 +125,28 @@ void FunctionScan::keep(Finding& finding) {
 void FunctionScan::conclude() {
   RunOutcome& outcome = setting_.outcome;
   const bool can_ask = !interrupted() && !is_in_doubt_;
-  const Value notes = can_ask ? setting_.adapter.ask("/notes/" + name_, {}) : Value();
-  if (can_ask && !known_.empty() && *notes.find("has_returned") == Value(false)) {
+  const Value notes = can_ask ? setting_.adapter.ask("/notes/" + function_.name, {}) : Value();
+  if (can_ask && !known_.empty() && field(notes, "has_returned") == Value(false)) {
     outcome.notices.push_back(fmt::format(
         "{} raised in every call, so what comes after its checks may not have been reached",
-        name_));
+        function_.name));
     setting_.listener(Notice{outcome.notices.back()});
   }
   if (can_ask && calls_.failed > 0) {
-    const Value& call = *notes.find("slow_call");
+    const std::string call = text_in(notes, "slow_call");
     outcome.problems.push_back(
-        {fmt::format("{} did not return in time", call.is_text() ? call.as_text() : name_),
+        {fmt::format("{} did not return in time", call.empty() ? function_.name : call),
          "It hangs or is very slow, so the function is not fully scanned. Mend it, or name the "
          "other functions with --function."});
     is_in_doubt_ = true;
   } else if (calls_.accepted == 0 && !is_in_doubt_) {
-    outcome.problems.push_back({fmt::format("{} was never called", name_),
+    outcome.problems.push_back({fmt::format("{} was never called", function_.name),
                                 "Its arguments' classes refused every value that was tried."});
     is_in_doubt_ = true;
   }
   if (known_.empty()) {
     const Status status = is_in_doubt_ ? Status::error : Status::held;
-    outcome.rules.push_back(outcome_for(rule_against(name_, "exception"), status));
+    outcome.rules.push_back(outcome_for(rule_against(function_.name, "exception"), status));
   }
   outcome.actions.push_back(calls_);
   outcome.steps += calls_.sent();
@@ -158,12 +156,11 @@ void FunctionScan::conclude() {
 }
 
 RuleOutcome FunctionScan::outcome_for(const model::Rule& rule, Status status) const {
-  const auto line = function_.find("line")->as_number().to_int().value_or(0);
   return {.id = rule.id,
           .status = status,
           .checks = calls_.accepted,
           .text = rule.text,
-          .position = {static_cast<int>(line), 1}};
+          .position = {function_.line, 1}};
 }
 
 }  // namespace rook::pipeline

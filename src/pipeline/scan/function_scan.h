@@ -3,6 +3,7 @@
 #include <string>
 
 #include "adapter.h"
+#include "description.h"
 #include "rook/pipeline/scan.h"
 
 namespace rook::pipeline {
@@ -18,8 +19,7 @@ class FunctionScan {
     RunOutcome& outcome;
   };
 
-  // `function` is the adapter's description of it.
-  FunctionScan(const Setting& setting, Value function);
+  FunctionScan(const Setting& setting, FunctionDescription function);
 
   void run(std::int64_t calls, double seconds);
 
@@ -32,8 +32,7 @@ class FunctionScan {
   RuleOutcome outcome_for(const model::Rule& rule, RuleOutcome::Status status) const;
 
   const Setting& setting_;
-  Value function_;
-  std::string name_;
+  FunctionDescription function_;
   Value::List known_;  // The exceptions so far.
   ActionOutcome calls_;
   search::Effort effort_;

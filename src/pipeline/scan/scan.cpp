@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "function_model.h"
+#include "description.h"
 #include "function_scan.h"
 #include "rook/support/interrupt.h"
 #include "rook/support/random.h"
@@ -43,17 +43,14 @@ void locate(ProjectOptions& project, std::string& module) {
   module = relative.string();
 }
 
-std::string name_of(const Value& function) {
-  return function.find("name")->as_text();
-}
-
-Value::List choose_functions(const Value::List& all, const ScanOptions& options) {
+std::vector<FunctionDescription> choose_functions(const std::vector<FunctionDescription>& all,
+                                                  const ScanOptions& options) {
   if (options.functions.empty()) return all;
   std::vector<std::string> names;
-  std::ranges::transform(all, std::back_inserter(names), name_of);
-  Value::List chosen;
+  std::ranges::transform(all, std::back_inserter(names), &FunctionDescription::name);
+  std::vector<FunctionDescription> chosen;
   for (const std::string& name : options.functions) {
-    const auto found = std::ranges::find(all, name, name_of);
+    const auto found = std::ranges::find(all, name, &FunctionDescription::name);
     if (found == all.end()) {
       throw Error(fmt::format("{} has no public function '{}'", options.module, name),
                   suggest(name, names));
@@ -61,16 +58,6 @@ Value::List choose_functions(const Value::List& all, const ScanOptions& options)
     chosen.push_back(*found);
   }
   return chosen;
-}
-
-std::optional<std::string> why_skipped(const Value& function) {
-  if (const Value* reason = function.find("skipped")) return reason->as_text();
-  try {
-    model_of_function(name_of(function), *function.find("params"), {});
-    return std::nullopt;
-  } catch (const SourceError& error) {
-    return error.diagnostics().front().message;
-  }
 }
 
 }  // namespace
@@ -87,14 +74,14 @@ ScanOutcome scan(const ProjectOptions& given_project, const ScanOptions& given_o
   RunOutcome& run = outcome.run;
   run.seed = options.search.seed.value_or(unpredictable_seed() % 1'000'000);
   run.workers = run.instances = 1;
-  const Value module = adapter.ask("/describe", run.seed);
-  run.model_file = (project.repo / module.find("file")->as_text()).lexically_normal();
+  const ModuleDescription module = read_module_description(adapter.ask("/describe", run.seed));
+  run.model_file = (project.repo / module.file).lexically_normal();
 
-  Value::List functions;
-  for (const Value& function : choose_functions(module.find("functions")->as_list(), options)) {
-    if (const auto reason = why_skipped(function)) {
-      outcome.skipped.push_back({name_of(function), *reason});
-      run.notices.push_back(fmt::format("{} is not scanned: {}", name_of(function), *reason));
+  std::vector<FunctionDescription> functions;
+  for (const FunctionDescription& function : choose_functions(module.functions, options)) {
+    if (const auto& reason = function.why_skipped) {
+      outcome.skipped.push_back({function.name, *reason});
+      run.notices.push_back(fmt::format("{} is not scanned: {}", function.name, *reason));
     } else {
       functions.push_back(function);
     }
@@ -108,7 +95,7 @@ ScanOutcome scan(const ProjectOptions& given_project, const ScanOptions& given_o
   const std::int64_t count = std::ssize(functions);
   const auto& [sequences, seconds] = std::tie(options.search.sequences, options.search.seconds);
   const FunctionScan::Setting setting{adapter, project.repo, options, face.listener, run};
-  for (const Value& function : functions) {
+  for (const FunctionDescription& function : functions) {
     FunctionScan(setting, function)
         .run(sequences ? (*sequences - 1) / count + 1 : usual_calls,
              seconds ? *seconds / static_cast<double>(count) : usual_seconds);

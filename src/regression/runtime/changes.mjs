@@ -87,7 +87,18 @@ export class Comparing extends Builtin {
     const found = differences({ location: label, field: type, keys: [] }, old, fresh);
     return [...found].filter(({ field, keys }) => {
       const paths = keys.map((_key, depth) => keys.slice(0, depth + 1).join("."));
-      return !this.skip.has(field) && ![...keys, ...paths].some((name) => hidden.has(name));
+      return !this.skips(field) && ![...keys, ...paths].some((name) => hidden.has(name));
+    });
+  }
+
+  /**
+   * A secret that was a map's key is stored as [secret], which so stands for any text.
+   * @param {string} field
+   */
+  skips(field) {
+    return [...this.skip].some((each) => {
+      const parts = each.split("[secret]").map((part) => part.replace(/\W/g, "\\$&"));
+      return new RegExp(`^${parts.join(".+")}$`, "s").test(field);
     });
   }
 

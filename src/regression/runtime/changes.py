@@ -80,9 +80,14 @@ class Comparing(Builtin):
         for difference in differences(Place(label, type_name), old, new):
             keys = difference.place.keys
             paths = [".".join(keys[: depth + 1]) for depth in range(len(keys))]
-            if hidden.isdisjoint([*keys, *paths]) and difference.place.field not in self.skip:
+            if hidden.isdisjoint([*keys, *paths]) and not self.skips(difference.place.field):
                 found.append(difference)
         return found
+
+    def skips(self, field: str) -> bool:
+        """A secret that was a map's key is stored as [secret], which so stands for any text."""
+        patterns = (".+".join(map(re.escape, each.split("[secret]"))) for each in self.skip)
+        return any(re.fullmatch(pattern, field, re.DOTALL) for pattern in patterns)
 
     def learn(self, unstable: list[Difference]) -> None:
         self.skip += [difference.place.field for difference in unstable]

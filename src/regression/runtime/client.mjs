@@ -82,7 +82,7 @@ export class Exchange {
   }
 
   get failed() {
-    return Boolean(this.reply.failure) || (this.reply.status >= 500 && !this.ok);
+    return Boolean(this.reply.failure) || this.reply.status >= 500;
   }
 
   get isSignedOut() {
@@ -189,7 +189,7 @@ export class Client {
     const [body, problem] = parseJson(sent.reply.text);
     sent.bodyProblem = problem;
     sent.response = responseValue(sent.reply, status >= 200 && status < okBelow, body);
-    if (!sent.request.ok || sent.reply.failure) return;
+    if (!sent.request.ok || sent.failed) return;
     try {
       sent.response.set("ok", truth(sent.evaluate(sent.request.ok)));
     } catch (error) {

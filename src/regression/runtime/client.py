@@ -78,7 +78,7 @@ class Exchange:
 
     @property
     def failed(self) -> bool:
-        return bool(self.reply.failure) or (self.reply.status >= 500 and not self.ok)
+        return bool(self.reply.failure) or self.reply.status >= 500
 
     @property
     def is_signed_out(self) -> bool:
@@ -169,7 +169,7 @@ class Client:
     def judge(self, sent: Exchange, ok_below: int = 300) -> None:
         body, sent.body_problem = parse_json(sent.reply.text)
         sent.response = response_value(sent.reply, 200 <= sent.reply.status < ok_below, body)
-        if not sent.request.ok or sent.reply.failure:
+        if not sent.request.ok or sent.failed:
             return
         try:
             sent.response["ok"] = truth(sent.evaluate(sent.request.ok))

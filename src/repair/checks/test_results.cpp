@@ -94,12 +94,6 @@ class Totals {
   std::optional<std::size_t> passed_;
 };
 
-std::string without_colours(std::string text) {
-  static const RE2 escape("\x1b\\[[0-9;]*[A-Za-z]|\r");
-  RE2::GlobalReplace(&text, escape, "");
-  return text;
-}
-
 }  // namespace
 
 std::string listing_results(const std::string& command) {
@@ -116,7 +110,8 @@ exit $code)sh";
 }
 
 TestRun read_test_run(const CommandResult& result) {
-  const std::string output = without_colours(to_valid_utf8(result.output));
+  const std::string output =
+      replace_all(without_terminal_codes(to_valid_utf8(result.output)), "\r", "");
   const std::size_t mark = output.rfind(end_mark);
   TestRun run{.exit_code = result.exit_code};
   run.last_lines = mark == std::string::npos ? output : output.substr(mark + end_mark.size());

@@ -5,7 +5,6 @@
 
 #include "names.h"
 #include "rook/report/report.h"
-#include "rook/support/drafts.h"
 #include "rook/support/files.h"
 #include "rook/support/folder_lock.h"
 #include "rook/support/paths.h"
@@ -17,6 +16,19 @@ namespace fs = std::filesystem;
 
 // Tests are not copied here, or the project's test runner would collect them twice.
 constexpr std::string_view findings_folder = "findings";
+
+// report.json comes last, so that a folder that has it is complete.
+constexpr std::array formats{
+    std::pair{"junit.xml", &render_junit}, std::pair{"report.sarif", &render_sarif},
+    std::pair{"summary.md", &render_markdown}, std::pair{"report.html", &render_page},
+    std::pair{"report.json", &render_json}};
+
+void remove_formats(const fs::path& folder) {
+  std::error_code ignored;
+  for (const auto& [name, render] : std::views::reverse(formats)) {
+    fs::remove(folder / name, ignored);
+  }
+}
 
 // Empty unless `path` is inside `top`.
 fs::path path_below(const fs::path& top, const fs::path& path) {
@@ -95,20 +107,9 @@ fs::path patch_file(const pipeline::Finding& finding) {
 }
 
 void write_folder(const Report& report, const fs::path& folder) {
-  // report.json comes last, so that a folder that has it is complete.
-  const std::array<std::pair<const char*, std::string>, 5> files{
-      {{"junit.xml", render_junit(report)},
-       {"report.sarif", render_sarif(report)},
-       {"summary.md", render_markdown(report)},
-       {"report.html", render_page(report)},
-       {"report.json", render_json(report)}}};
-
   // Neither a run beside this one, nor a kill or a full disk, may leave the reports of two runs.
   const FolderLock lock(folder);
-  std::error_code ignored;
-  for (const auto& [name, text] : std::views::reverse(files)) {
-    fs::remove(folder / name, ignored);
-  }
+  remove_formats(folder);
   remove_drafts(folder);
   remove_drafts(folder / findings_folder);
   remove_earlier_findings(report, folder);
@@ -116,9 +117,16 @@ void write_folder(const Report& report, const fs::path& folder) {
   for (const pipeline::RuleOutcome& rule : report.outcome.rules) {
     if (rule.finding) write_finding(*rule.finding, folder);
   }
-  for (const auto& [name, text] : files) {
-    write_file(folder / name, text);
+  for (const auto& [name, render] : formats) {
+    write_file(folder / name, render(report));
   }
+}
+
+void withdraw_reports(const fs::path& folder) {
+  std::error_code ignored;
+  if (!fs::exists(folder / "report.json", ignored)) return;
+  const FolderLock lock(folder);
+  remove_formats(folder);
 }
 
 }  // namespace rook::report

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "rook/support/files.h"
-#include "rook/support/private_file.h"
 #include "rook/value/json.h"
 #include "wire/fields.h"
 

@@ -59,7 +59,7 @@ Api::Api(std::string name) : name_(std::move(name)), token_(token()) {
   }
   http::ServiceResponse reply = call("GET", repository_url());
   // A repository that was renamed or handed over keeps its old address as a redirect.
-  const std::string moved_to = header_of(reply, "location");
+  const std::string moved_to = reply.header("location");
   if (reply.status / 100 == 3 && moved_to.starts_with(api_url() + '/')) {
     reply = call("GET", moved_to);
     if (const std::string now = text_in(body_of(reply), "full_name"); !now.empty()) name_ = now;

@@ -39,11 +39,6 @@ std::string advice_for(const http::Response& reply) {
 
 }  // namespace
 
-std::string header_of(const http::Response& reply, std::string_view name) {
-  const auto found = std::ranges::find(reply.headers, name, &http::Headers::value_type::first);
-  return found != reply.headers.end() ? found->second : "";
-}
-
 Value body_of(const http::Response& reply) {
   return try_parse_json(reply.body).value_or(Value());
 }
@@ -64,9 +59,8 @@ std::string complaint_of(const http::Response& reply) {
 std::optional<seconds> rate_limit_of(const http::Response& reply) {
   if (reply.status != 403 && reply.status != 429) return std::nullopt;
   if (const auto stated = http::retry_after(reply)) return std::chrono::ceil<seconds>(*stated);
-  if (header_of(reply, "x-ratelimit-remaining") == "0") {
-    const long long reset =
-        std::strtoll(header_of(reply, "x-ratelimit-reset").c_str(), nullptr, 10);
+  if (reply.header("x-ratelimit-remaining") == "0") {
+    const long long reset = std::strtoll(reply.header("x-ratelimit-reset").c_str(), nullptr, 10);
     if (reset <= 0) return unstated_wait;
     return std::clamp(seconds(reset - std::time(nullptr)), seconds(1), longest_wait);
   }

@@ -13,7 +13,6 @@
 namespace rook::ship::github {
 
 // These are empty where the reply lacks the part.
-std::string header_of(const http::Response& reply, std::string_view name);
 Value body_of(const http::Response& reply);
 // Its message and those of its errors, on one line.
 std::string complaint_of(const http::Response& reply);

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdlib>
 
 #include "git_url.h"
+#include "rook/support/environment.h"
 #include "rook/support/error.h"
 
 namespace rook::ship::github {
@@ -14,28 +14,27 @@ namespace {
 
 constexpr const char* public_server = "https://github.com";
 
-std::string variable(const char* name, const char* trailing) {
-  const char* value = std::getenv(name);
-  std::string text = value != nullptr ? value : "";
-  return text.erase(text.find_last_not_of(trailing) + 1);
+std::string address_in(const char* variable) {
+  std::string address = variable_or(variable);
+  return address.erase(address.find_last_not_of('/') + 1);
 }
 
 }  // namespace
 
 std::string server_url() {
-  const std::string stated = variable("GITHUB_SERVER_URL", "/");
+  const std::string stated = address_in("GITHUB_SERVER_URL");
   return stated.empty() ? public_server : stated;
 }
 
 std::string api_url() {
-  std::string stated = variable("GITHUB_API_URL", "/");
+  std::string stated = address_in("GITHUB_API_URL");
   if (!stated.empty()) return stated;
   return server_url() == public_server ? "https://api.github.com" : server_url() + "/api/v3";
 }
 
 std::string token() {
   for (const char* name : {"GITHUB_TOKEN", "GH_TOKEN"}) {
-    std::string value = variable(name, " \t\r\n");
+    std::string value = variable_or(name);
     if (value.empty()) continue;
     if (std::ranges::all_of(value, [](unsigned char symbol) { return std::isgraph(symbol); })) {
       return value;

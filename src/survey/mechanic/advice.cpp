@@ -7,6 +7,7 @@
 #include "asking.h"
 #include "reading/words.h"
 #include "rook/survey/pattern.h"
+#include "rook/value/fields.h"
 #include "rook/value/json.h"
 
 namespace rook::survey {
@@ -45,7 +46,7 @@ std::vector<std::string> faults_in(const Value& answer) {
     faults.emplace_back("`start` must run the repo's own app, not a file server.");
   }
   if (!path.occurs_in(text_at(answer, "ready"))) faults.emplace_back("`ready` must be a path.");
-  for (const auto& variable : list_at(answer, "env")) {
+  for (const auto& variable : list_in(answer, "env")) {
     if (!name.occurs_in(text_at(variable, "name"))) {
       faults.emplace_back("Each name in `env` must be that of an environment variable.");
     }
@@ -85,7 +86,7 @@ std::optional<Plan> ask_for_plan(const Survey& survey, const std::vector<FailedT
             .image = tries.empty() ? "" : tries.front().app.image,
             .start_timeout_s = tries.empty() ? std::nullopt : tries.front().app.start_timeout_s,
             .remarks = {"An agent proposed these commands, and the app started with them."}};
-  for (const auto& variable : list_at(*answer, "env")) {
+  for (const auto& variable : list_in(*answer, "env")) {
     const auto name = text_at(variable, "name");
     const bool is_rooks = name == "PORT" || name.starts_with("ROOK_");
     if (!is_rooks && !plan.sets(name)) plan.env.emplace_back(name, text_at(variable, "value"));

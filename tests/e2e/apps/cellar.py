@@ -2,9 +2,11 @@
 
 bug        "pours-on": an empty cask still pours. "race": two pours may take one glass.
            "forgets-keys": a repeated request pours again. "dips": a full cask pours three.
+           "spills": a refused pour costs a glass. "breaks": a pour is answered 500.
 sign_in    "header", "cookie", "csrf" or "sign-up".
 uses       How many requests a token is good for.
 seconds    How long it is good for, from its first use.
+counts_as  The key under which a reading says how many requests there have been.
 lag        Seconds until a pour shows in readings.
 spoil      For a route's first segment, the name of a reply in replies.py to give in its place.
 one_by_one Serves one connection at a time, for as long as it is kept open.
@@ -149,17 +151,24 @@ class Handler(BaseHTTPRequestHandler):
             return 404, {}
         shown = [at for at in cask["pours"] if at <= time.monotonic() - settings.get("lag", 0)]
         dip = 2 if settings.get("bug") == "dips" and len(shown) == 1 else 0
-        return 200, {"left": 2 - len(shown) - dip, "wine": "rosé"}
+        reading = {"left": 2 - len(shown) - dip, "wine": "rosé"}
+        if key := settings.get("counts_as"):
+            reading["requests"] = {key: len(log)}
+        return 200, reading
 
     def on_pour(self, number):
         if not (cask := self.find(number)):
             return 404, {}
         bug = settings.get("bug")
+        if bug == "breaks":
+            return 500, {}
         key = self.headers.get("Idempotency-Key")
         with contextlib.nullcontext() if bug == "race" else lock:
             if key in keys and bug != "forgets-keys":
                 return 200, {"poured": True}
             if len(cask["pours"]) >= 2 and bug != "pours-on":
+                if bug == "spills":
+                    cask["pours"].append(time.monotonic())
                 return 409, {"poured": False}
             if bug == "race" and len(cask["pours"]) == 1:
                 time.sleep(0.5)

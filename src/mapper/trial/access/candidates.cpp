@@ -8,6 +8,7 @@
 #include "description/texts.h"
 #include "description/values.h"
 #include "rook/engine/context.h"
+#include "rook/support/secret_names.h"
 #include "rook/support/text.h"
 #include "rook/survey/pattern.h"
 #include "trial/access/csrf.h"
@@ -183,7 +184,7 @@ std::vector<model::Named<std::string>> other_headers(Ledger& ledger, const Draft
   std::string token;
   for (const model::DraftSetup& step : role.setup) {
     for (const auto& field : step.capture) {
-      const bool is_token = engine::sounds_secret(field.first) && !mentions(field.first, "refresh");
+      const bool is_token = sounds_secret(field.first) && !mentions(field.first, "refresh");
       if (is_token) token = template_of("actor." + field.first);
     }
   }

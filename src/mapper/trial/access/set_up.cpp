@@ -7,6 +7,7 @@
 
 #include "description/texts.h"
 #include "rook/engine/context.h"
+#include "rook/support/secret_names.h"
 #include "rook/survey/pattern.h"
 #include "trial/access/csrf.h"
 #include "trial/access/variables.h"
@@ -135,7 +136,7 @@ void Establishment::correct_captures(DraftSetup& step, const Answer& answer) con
     if (!misses(expression, answer)) continue;
     const auto places = locate_field(answer, "user", name);
     expression = places.empty() ? "" : places.front();
-    if (engine::sounds_secret(name)) expression = locate_token(answer).value_or("");
+    if (sounds_secret(name)) expression = locate_token(answer).value_or("");
   }
   std::erase_if(step.capture, [](const auto& field) { return field.second.empty(); });
   auto ids = locate_field(answer, "user", "id");
@@ -167,8 +168,8 @@ std::optional<std::string> Establishment::settle_credential(const std::vector<An
   });
   if (!role_.headers.empty()) return std::nullopt;
   const auto captures_secret = [](const DraftSetup& step) {
-    return std::ranges::any_of(
-        step.capture, [](const auto& field) { return engine::sounds_secret(field.first); });
+    return std::ranges::any_of(step.capture,
+                               [](const auto& field) { return sounds_secret(field.first); });
   };
   const bool may_take_token = !has_cookie && std::ranges::none_of(role_.setup, captures_secret);
   if (may_take_token && capture_token("token")) {

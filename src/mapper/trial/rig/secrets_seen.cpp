@@ -1,6 +1,7 @@
 #include "trial/rig/secrets_seen.h"
 
 #include "rook/engine/context.h"
+#include "rook/support/secret_names.h"
 #include "rook/survey/pattern.h"
 
 namespace rook::mapper::trial {
@@ -10,7 +11,7 @@ using survey::Pattern;
 
 bool may_hold_credential(const std::string& name) {
   static const Pattern words("(?i)auth|session|access|refresh|bearer|^sid$");
-  return engine::sounds_secret(name) || words.occurs_in(name);
+  return sounds_secret(name) || words.occurs_in(name);
 }
 
 void collect(const Value& value, bool is_suspect, std::vector<std::string>& secrets) {
