@@ -1,8 +1,11 @@
+#include <fmt/format.h>
+
 #include <memory>
 
 #include "commands.h"
 #include "reports.h"
 #include "rook/report/guard.h"
+#include "rook/support/text.h"
 #include "terminal.h"
 
 namespace rook::cli {
@@ -15,7 +18,13 @@ int verify_one(const Arguments& arguments, pipeline::VerifyOptions options) {
   withdraw_earlier_reports(arguments);
   Terminal terminal(arguments);
   const auto outcome = pipeline::verify(arguments.project, options, terminal.face());
-  if (outcome.search) terminal.conclude(*outcome.search);
+  if (!outcome.search) return static_cast<int>(outcome.exit_code());
+  terminal.conclude(*outcome.search);
+  // The search may have ended on other bugs, which are not what was asked about.
+  if (outcome.search->exit_code() == pipeline::ExitCode::broken) {
+    terminal.say(
+        fmt::format("The replay of {} itself held.\n", printable(*options.replay.counterexample)));
+  }
   return static_cast<int>(outcome.exit_code());
 }
 

@@ -221,8 +221,8 @@ Replay replay(engine::Context& context, engine::Target& target, const Counterexa
               "Give the app's tokens a longer life.");
   }
   // A fix may well make `when` false, but a rule without one has to have been put to the test.
-  replay.has_missed_rule = !findings.was_checked && !stored.rule.when;
-  const bool needs_search = findings.needs_search || replay.has_missed_rule;
+  replay.has_missed_rule = !findings.was_checked;
+  const bool needs_search = findings.needs_search || (replay.has_missed_rule && !stored.rule.when);
   if (!replay.reason && needs_search && settings.searches_around) {
     search_around(context, target, stored, settings.workers, replay);
   }

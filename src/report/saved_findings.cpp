@@ -28,6 +28,9 @@ Cell state_cell(const SavedFinding& finding) {
 std::string describe_label(const SavedFinding& finding) {
   const Label label = finding.label();
   std::string meaning = "it was seen, but not in every replay";
+  if (finding.counterexample && !finding.counterexample->was_replayed) {
+    meaning = "its run ended before it was replayed";
+  }
   if (label == Label::supported) meaning = "it came back in every replay";
   if (label == Label::expected) meaning = *finding.expected_because;
   return fmt::format("{}: {}", to_string(label), meaning);

@@ -94,6 +94,18 @@ std::string render_longer_search(const RunOutcome& outcome, const Invocation& in
       style);
 }
 
+// "All rules held" says nothing of these.
+std::string render_unsent(const RunOutcome& outcome, const Style& style) {
+  std::vector<std::string> names;
+  for (const pipeline::ActionOutcome& action : outcome.actions) {
+    if (action.sent() == 0) names.push_back(action.name);
+  }
+  if (names.empty() || outcome.effort.sequences == 0) return "";
+  constexpr std::size_t most_characters = 200;
+  const std::string list = shorten(fmt::format("{}", fmt::join(names, ", ")), most_characters);
+  return fmt::format("Never sent:      {}\n", style(Tone::plain, list));
+}
+
 // They are for the first finding that is still the user's to mend.
 std::string render_next_commands(const RunOutcome& outcome, const Invocation& invocation,
                                  const Style& style) {
@@ -151,8 +163,9 @@ std::string render_verdict(const RunOutcome& outcome, const Invocation& invocati
   }
   const bool has_held = outcome.exit_code() == pipeline::ExitCode::held;
   return render_headline(outcome, style) + render_branches(outcome, style) +
-         (has_held ? render_longer_search(outcome, invocation, style)
-                   : render_next_commands(outcome, invocation, style));
+         (has_held
+              ? render_unsent(outcome, style) + render_longer_search(outcome, invocation, style)
+              : render_next_commands(outcome, invocation, style));
 }
 
 std::string render_merged(const Report& report, const Style& style) {

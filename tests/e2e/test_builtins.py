@@ -59,6 +59,12 @@ def test_durable_is_skipped_on_a_running_app(project):
     assert [each["status"] for each in project.report()["rules"]] == ["held", "skipped"]
 
 
+def test_the_verdict_names_an_action_that_was_never_sent(project):
+    project.serve()
+    project.actions["close"] = on_account("DELETE /accounts/{{ account.id }}") | {"weight": 0}
+    assert "held. Never sent: close Search further" in project.run(expect=0)
+
+
 def test_a_retry_finds_a_double_charge(project):
     project.serve()
     project.actions["withdraw"]["idempotent"] = True

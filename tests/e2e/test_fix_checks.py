@@ -93,6 +93,27 @@ def test_a_bad_patch_fails_the_right_check(till, kind):
     assert till.fix_branches() == []
 
 
+def test_a_patch_may_make_when_false_only_by_refusing_something(till):
+    for name in ("counterexamples", "regressions"):
+        shutil.rmtree(till.folder / "rook" / name)
+    check = "check: order.refunded <= order.paid"
+    till.edit("rook/rook.yaml", check, "when: has(order.over)\n    " + check)
+    mark = '\n    if order["refunded"] > order["paid"]:\n        order["over"] = True'
+    till.edit("orders.py", 'order["refunded"] += amount', 'order["refunded"] += amount' + mark)
+    till.commit("orders.py")
+    till.command("run", "--rule", "refunds-within-paid", "--seed", 1, expect=1)
+
+    renaming = ("orders.py", 'order["over"]', 'order["excess"]')
+    output, fix = till.fix("--patch", till.write_patch(renaming), expect=2)
+    assert results(fix) == ["passed"] * 3 + ["could_not_run"]
+    assert "refunds-within-paid was never checked" in output
+    assert till.fix_branches() == []
+    till.fix("--patch", till.write_patch(GOOD), expect=0)
+
+    till.edit(*renaming)
+    assert "nothing was checked" in till.command("verify", "--ci", expect=0)
+
+
 def test_a_patch_that_only_the_regression_test_exposes_fails_the_third_check(till):
     fooling = (
         'if amount + order["refunded"] * (os.getenv("ROOK_VERDICT_FILE") is None) > order["paid"]:'

@@ -68,7 +68,9 @@ def test_verify_searches_the_other_rules(project):
     project.serve()
     project.model["rules"] += [rule("account.balance > 0", id="never-empty")]
     project.save_overdraft()
-    assert "never-empty" in project.command("verify", "cx_001", "--sequences", 200, expect=1)
+    output = project.command("verify", "cx_001", "--sequences", 200, expect=1)
+    assert "never-empty" in output
+    assert output.endswith("The replay of cx_001 itself held.")
 
 
 @pytest.mark.parametrize("text", ["", "{", "[]", '{"version": 1}', '{"version": 2}'])

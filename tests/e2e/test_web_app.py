@@ -91,7 +91,7 @@ def assert_markup_is_text(visitor):
     visitor.assert_fits_a_phone()
 
 
-def test_an_example_runs_to_a_verified_patch(visitor):
+def test_an_example_runs_to_a_verified_patch(visitor, server):
     page = visitor.page
     visitor.enter()
     expect(page.get_by_role("button", name="Try rook on")).to_have_count(2)
@@ -111,6 +111,7 @@ def test_an_example_runs_to_a_verified_patch(visitor):
     expect(page.get_by_role("img", name=re.compile(r"search: \d+ sequences"))).to_be_visible()
     assert visitor.progress_of_steps()[:5] == ["done"] * 5
     visitor.assert_fits_a_phone()
+    assert re.search(r"examples +1 ", server.rook("clean", "--dry-run").stdout)
 
 
 def approve_by_keyboard(visitor):

@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "enclosure.h"
 #include "rook/support/paths.h"
 #include "rook/support/splitting.h"

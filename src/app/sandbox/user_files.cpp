@@ -3,6 +3,8 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "rook/support/paths.h"
 #include "rook/support/splitting.h"
 

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "credentials.h"
 #include "rook/app/sandbox.h"
 #include "rook/support/secret_names.h"

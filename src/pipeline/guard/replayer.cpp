@@ -76,7 +76,13 @@ evidence::Replay Replayer::replay(const Counterexample& stored, const ReplayOpti
   evidence::Replay replay =
       is_scanned ? replay_call(adapters_.at(stored.scanned_module).target(), stored, options.times)
                  : evidence::replay(project().context(), project().target(), stored, settings);
-  if (options.exact && replay.has_missed_rule && !replay.reason) {
+  const bool is_unchecked = replay.has_missed_rule && !replay.reason;
+  if (is_unchecked && stored.rule.when && !replay.refused_step) {
+    face_.listener(Notice{fmt::format(
+        "no step of {} is refused, yet its rule's `when` is no longer true, so nothing was checked",
+        stored.id)});
+  }
+  if (is_unchecked && !stored.rule.when && options.exact) {
     replay.verdict = evidence::Replay::Verdict::proves_nothing;
     replay.reason = Error("the stored steps no longer lead to a check of the rule",
                           "Without --exact, rook searches around them.");

@@ -120,7 +120,7 @@ class Audit {
       }
     }
     const evidence::Replay replay = replayer_.replay(stored, options_.replay);
-    rule.checks = static_cast<std::size_t>(replay.times_run);
+    rule.checks = replay.has_missed_rule ? 0 : static_cast<std::size_t>(replay.times_run);
     ExitCode code = exit_code_of(replay);
     if (code == ExitCode::proves_nothing) {
       outcome_.problems.push_back(

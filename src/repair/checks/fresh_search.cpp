@@ -6,6 +6,7 @@
 #include "checks/checks.h"
 #include "checks/effects.h"
 #include "rook/evidence/proof.h"
+#include "rook/evidence/replay.h"
 #include "rook/repair/story.h"
 #include "rook/support/text.h"
 
@@ -45,6 +46,14 @@ bool was_accepted_in(const Counterexample& counterexample, const std::string& ac
     return std::ranges::any_of(
         step.calls, [&](const model::Call& call) { return call.ok && call.action == action; });
   });
+}
+
+std::ptrdiff_t count_accepted(const model::Sequence& steps) {
+  std::ptrdiff_t count = 0;
+  for (const model::Step& step : steps) {
+    count += std::ranges::count(step.calls, true, &model::Call::ok);
+  }
+  return count;
 }
 
 class FreshSearch {
@@ -213,11 +222,24 @@ class FreshSearch {
           Result::could_not_run, fmt::format("{} broke once, and no replay reproduced it", rule.id),
           tell_steps(evidence::describe_break(seen->trace, seen->broken, context_.secrets)));
     }
-    // A fix may well make `when` false.
-    if (is_own && tally.checks == 0 && !rule.when) {
-      return search_check(Result::could_not_run, fmt::format("{} was never checked", rule.id));
-    }
-    return std::nullopt;
+    if (!is_own || tally.checks > 0) return std::nullopt;
+    const std::string summary = fmt::format("{} was never checked", rule.id);
+    if (!rule.when) return search_check(Result::could_not_run, summary);
+    // A fix may well make `when` false by refusing a step. To rename a status does so too.
+    if (refuses_a_stored_request()) return std::nullopt;
+    return search_check(
+        Result::could_not_run, summary,
+        fmt::format("Every stored step is accepted as before, yet `when: {}` is never true now.",
+                    rule.when->source()));
+  }
+
+  bool refuses_a_stored_request() {
+    const evidence::Replay replay = trial_.workshop.waiting.time([&] {
+      return evidence::replay(context_, trial_.after.app(), own_,
+                              {.times = 1, .searches_around = false});
+    });
+    trial_.after.stop_app();
+    return count_accepted(replay.seen.steps) < count_accepted(own_.steps);
   }
 
   const Trial& trial_;
