@@ -42,7 +42,10 @@ def statuses(rook, app, losses):
     result = rook("run", *FLAGS, timeout=900)
     assert result.returncode == (1 if losses else 0), result.stdout + result.stderr
     report = json.loads((rook.folder / "rook/reports/report.json").read_text())
-    return {rule["id"]: rule["status"] for rule in report["rules"]}
+    found = {rule["id"]: rule["status"] for rule in report["rules"]}
+    approved = re.findall(r"^\W*approved +(\S+)", result.stdout, re.MULTILINE)
+    assert approved and set(approved) <= set(found)
+    return found
 
 
 def broken(found):

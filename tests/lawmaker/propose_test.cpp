@@ -2,7 +2,8 @@
 #include <cstring>
 
 #include "lawmaker/fake_bank.h"
-#include "rook/lawmaker/proposal.h"
+#include "lawmaker/proposals.h"
+#include "rook/lawmaker/additions.h"
 #include "rook/model/load.h"
 
 namespace rook::lawmaker {
@@ -10,7 +11,6 @@ namespace {
 
 using Basis = Proposal::Basis;
 using Quirks = test::FakeBank::Quirks;
-using Ids = std::vector<std::string>;
 
 constexpr const char* source = R"(def own(purse_id, user):
     purse = purses[purse_id]
@@ -87,23 +87,6 @@ std::vector<Proposal> proposals_for(Quirks quirks, const Evidence& evidence = {}
   return propose_rules({model, survey, evidence.has_description ? &description : nullptr, traffic});
 }
 
-const Proposal& proposal(const std::vector<Proposal>& proposals, const std::string& id) {
-  const auto found = std::ranges::find(proposals, id, [](const auto& one) { return one.rule.id; });
-  INFO(id);
-  REQUIRE(found != proposals.end());
-  return *found;
-}
-
-// The rules that `--auto` would approve and that the traffic already breaks.
-Ids alarms(const std::vector<Proposal>& proposals) {
-  Ids ids;
-  for (const Proposal& one : proposals) {
-    const bool is_lead = !one.scenarios.empty() && one.scenarios.front().name.starts_with("a lead");
-    if (one.basis == Basis::cited && is_lead) ids.push_back(one.rule.id);
-  }
-  return ids;
-}
-
 TEST_CASE("a correct app gets cited rules, and breaks none") {
   const auto proposals = proposals_for({});
   CHECK(alarms(proposals).empty());
@@ -118,21 +101,25 @@ TEST_CASE("a correct app gets cited rules, and breaks none") {
   CHECK(proposal(proposals, "closed-purse-is-final").basis == Basis::cited);
   CHECK(proposal(proposals, "one-at-a-time").rule.scope == Ids{"any"});
 
-  const auto& probe = proposal(proposals, "no-read-purse-of-another").actions.at(0);
+  const auto& probe = proposal(proposals, "read_purse_of_another-is-refused").actions.at(0);
   CHECK(probe.expect_refused);
   CHECK(probe.requirements.at(0).owner == model::Requirement::Owner::other);
 }
 
 TEST_CASE("every proposal loads with the model that it is for") {
-  model::Draft additions;
-  for (const Proposal& one : proposals_for({.forgets_refunds = true})) {
-    additions.rules.push_back(one.rule);
-    additions.actions.insert(additions.actions.end(), one.actions.begin(), one.actions.end());
-    additions.scenarios.insert(additions.scenarios.end(), one.scenarios.begin(),
-                               one.scenarios.end());
+  auto proposals = proposals_for({.forgets_refunds = true});
+  const auto status = GENERATE(model::RuleStatus::approved, model::RuleStatus::proposed);
+  for (Proposal& one : proposals) {
+    one.rule.status = status;
   }
+  model::Draft additions;
+  add_proposals(additions, proposals);
   const std::string text = model::add_to_model({"rook.yaml", test::bank_model}, additions);
-  CHECK(model::parse_model({"rook.yaml", text}).rules.size() >= additions.rules.size());
+  const model::Model model = model::parse_model({"rook.yaml", text});
+  for (const Proposal& one : proposals) {
+    INFO(one.rule.id);
+    CHECK(model.find_rule(one.rule.id) != nullptr);
+  }
 }
 
 TEST_CASE("a bug in the traffic is a lead, and not the norm") {

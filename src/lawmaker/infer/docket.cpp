@@ -67,7 +67,8 @@ void Grounds::add(const Guard& guard) {
 }
 
 bool Docket::consider(const Candidate& candidate) {
-  Proposal proposal{.rule = {.id = slug(candidate.id),
+  const bool is_probe = std::ranges::any_of(candidate.actions, &model::DraftAction::expect_refused);
+  Proposal proposal{.rule = {.id = is_probe ? candidate.id : slug(candidate.id),
                              .text = capitalised(candidate.text),
                              .kind = candidate.kind,
                              .scope = candidate.scope,

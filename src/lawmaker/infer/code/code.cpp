@@ -141,7 +141,7 @@ std::vector<Code::Function> Code::callees(const Statement& statement, const List
     const bool on_self = !is_method || tokens[at - 2].is_any({"self", "this"});
     std::vector<Function> fitting;
     for (const Function& function : found->second) {
-      if (!has_any(function.head->tokens, {tokens[at].text})) continue;
+      if (defined_name(*function.head) != tokens[at].text) continue;
       const bool here = function.listing == &listing;
       const bool fits = on_self ? here : Phrase(function.listing->file).mentions(receiver);
       const bool is_caller = function.head == statement.parent;

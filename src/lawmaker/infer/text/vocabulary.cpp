@@ -42,6 +42,7 @@ const Vocabulary corrections(
 const Vocabulary privileged(
     "admin administrator staff manager superuser moderator operator root support supervisor");
 
+const Vocabulary groups("org organization organisation tenant team workspace company");
 const Vocabulary negations("not never no nothing nobody none neither nor");
 
 const Vocabulary exceptions(

@@ -23,6 +23,8 @@ extern const Vocabulary undoings;
 // Actions by which the app keeps its books, and which need not ask whether there is enough.
 extern const Vocabulary corrections;
 extern const Vocabulary privileged;
+// Those in one of these share what they make.
+extern const Vocabulary groups;
 extern const Vocabulary negations;
 // A sentence with one of these holds only sometimes.
 extern const Vocabulary exceptions;

@@ -19,6 +19,9 @@ const Vocabulary stewardship(
     "update edit replace rename set change delete remove destroy cancel close reopen archive "
     "publish unpublish launch pause resume");
 const Vocabulary invitations("anyone anybody any_user everyone public link wiki shared");
+const Vocabulary teamwork("issue page card wiki");
+const Vocabulary made_to_be_seen(
+    "post article story recipe review comment listing advert product profile event photo");
 // Whoever knows one of these is meant to get in.
 const Vocabulary passes("code token secret pin password key slug");
 
@@ -38,6 +41,22 @@ bool is_open_on_purpose(const Endpoint& endpoint, const model::Request& request)
   };
   return std::ranges::any_of(endpoint.sentences, invites) ||
          std::ranges::any_of(request.references(), is_pass);
+}
+
+// "Anyone can edit a page", wherever it stands.
+bool is_open_to_all(const Shape& shape, const Vocabulary& deeds, const Knowledge& knowledge) {
+  static const Vocabulary all("anyone anybody any_user everyone public");
+  return std::ranges::any_of(knowledge.sentences, [&](const Sentence& sentence) {
+    const Phrase& words = sentence.words;
+    return words.has(all) && words.has(deeds) && words.mentions(shape.words) &&
+           !words.has(vocabulary::negations);
+  });
+}
+
+bool is_worked_on_together(const Shape& shape, const Knowledge& knowledge) {
+  const auto names_a_group = [](const Field& field) { return field.words.has(vocabulary::groups); };
+  return shape.words.ends_with(teamwork) || std::ranges::any_of(shape.fields, names_a_group) ||
+         is_open_to_all(shape, stewardship, knowledge);
 }
 
 struct Siblings {
@@ -70,10 +89,19 @@ Siblings siblings_of(const Shape& shape, const Knowledge& knowledge) {
   return siblings;
 }
 
+// A payment lowers what is owed on the thing that it is sent to.
+bool pays_off(const Behaviour& behaviour, const Subject& subject) {
+  return behaviour.addresses(subject) && behaviour.words.has(Vocabulary("payment repayment")) &&
+         subject.shape->words.ends_with(Vocabulary("invoice bill loan debt fine order tab"));
+}
+
 // Adding to another's thing is common. Steering it, or taking from it, is not.
 bool steers(const Behaviour& behaviour, const Subject& subject) {
-  if (!behaviour.addresses(subject))
-    return takes_money_from(behaviour, subject) && !behaviour.words.has(dealings);
+  if (!behaviour.addresses(subject)) {
+    const bool is_between_two = behaviour.required(subject.shape).size() > 1;
+    const bool is_payment = is_between_two && behaviour.words.has(Vocabulary("pay payment"));
+    return takes_money_from(behaviour, subject) && (is_payment || !behaviour.words.has(dealings));
+  }
   return behaviour.action->request.method != "POST" || behaviour.changes(subject.shape->status()) ||
          takes_money_from(behaviour, subject);
 }
@@ -98,8 +126,8 @@ Grounds lapse_in_acting(const Behaviour& behaviour, const Subject& subject,
       std::ranges::none_of(behaviour.accepted, is_by_owner)) {
     return {};
   }
-  if (behaviour.words.from(0, 1).has(dealings) ||
-      is_open_on_purpose(behaviour, behaviour.action->request) ||
+  const bool is_dealing = behaviour.words.from(0, 1).has(dealings) || pays_off(behaviour, subject);
+  if (is_dealing || is_open_on_purpose(behaviour, behaviour.action->request) ||
       checks_caller(behaviour.handler, knowledge) ||
       (enclosure.two_parties && uses_caller(behaviour.handler, knowledge))) {
     return {};
@@ -111,7 +139,8 @@ Grounds lapse_in_acting(const Behaviour& behaviour, const Subject& subject,
   }
   const bool is_hidden = enclosure.reading && siblings.closed > 0;
   const bool stands_out = !enclosure.two_parties && behaviour.words.has(stewardship) &&
-                          siblings.closed >= 2 && siblings.open_stewards == 1;
+                          siblings.closed >= 2 && siblings.open_stewards == 1 &&
+                          !is_worked_on_together(shape, knowledge);
   return is_hidden || stands_out ? siblings.grounds : Grounds();
 }
 
@@ -120,6 +149,10 @@ Grounds lapse_in_reading(const Endpoint& reader, const model::Request& request, 
   const bool needs_login = reader.operation != nullptr && !reader.operation->allows_anonymous;
   if (!needs_login || reader.handler.own.empty() || is_open_on_purpose(reader, request) ||
       checks_caller(reader.handler, knowledge)) {
+    return {};
+  }
+  if (shape.words.ends_with(made_to_be_seen) ||
+      is_open_to_all(shape, Vocabulary("visible see read view public"), knowledge)) {
     return {};
   }
   const Siblings siblings = siblings_of(shape, knowledge);

@@ -15,6 +15,11 @@ const Vocabulary belongings("of its their your s or and owner own also");
 const Vocabulary approvals("approve authorize");
 const Vocabulary rejections("reject decline deny");
 const Vocabulary ownership_words("owner own your yours another author member participant");
+const Vocabulary rights(
+    "permission privilege role right access allowed permitted authorized authorised forbidden "
+    "scope");
+const Vocabulary permission_checks("permission privilege can");
+const Vocabulary ways_in("login log_in sign_in register sign_up request_access apply");
 
 struct Intrusion {
   const Behaviour& behaviour;
@@ -30,6 +35,13 @@ struct Intrusion {
         found.push_back(&other);
     }
     return found;
+  }
+
+  // The app then does ask who is calling, and has a use for the request from an ordinary user.
+  bool is_for_owners() const {
+    return std::ranges::any_of(behaviour.action->requirements, [](const auto& required) {
+      return required.owner == model::Requirement::Owner::self;
+    });
   }
 };
 
@@ -78,14 +90,22 @@ bool lists_refusal(const Behaviour& behaviour, const Sentence& refusal) {
   });
 }
 
+bool is_refusal_by_rank(const Sentence& sentence) {
+  const Phrase& words = sentence.words;
+  // A bare "Forbidden" does not say to whom.
+  if (sentence.status != "403" || words.size() < 2 || words.has(ownership_words)) return false;
+  return words.has(ranks) || words.has(rights) || words.has(only_word);
+}
+
 // Its description lists the 403 that otherwise only reserved operations do.
 Grounds by_listed_refusal(const Intrusion& intrusion) {
+  const auto asks_for_permission = [](const Guard& guard) {
+    return phrase_of(guard.left).has(permission_checks);
+  };
+  if (std::ranges::any_of(intrusion.behaviour.handler.guards, asks_for_permission)) return {};
   const auto reserved = intrusion.reserved();
   for (const Sentence& sentence : intrusion.behaviour.sentences) {
-    // A bare "Forbidden" does not say to whom.
-    if (sentence.status != "403" || sentence.words.size() < 2 ||
-        sentence.words.has(ownership_words))
-      continue;
+    if (!is_refusal_by_rank(sentence)) continue;
     std::size_t on_reserved = 0;
     std::size_t on_open = 0;
     for (const Behaviour& other : intrusion.knowledge.behaviours) {
@@ -106,8 +126,17 @@ Grounds by_path(const Intrusion& intrusion) {
     return rank ? words.before(rank->end).words() : std::vector<std::string>();
   };
   const auto section = section_of(intrusion.behaviour);
+  const auto is_open_neighbour = [&](const Behaviour& other) {
+    return other.place != intrusion.behaviour.place && section_of(other) == section &&
+           std::ranges::count(other.action->roles, intrusion.role.name) > 0 &&
+           !other.accepted.empty() && !other.words.has(ways_in);
+  };
+  if (section.empty() || intrusion.behaviour.words.has(ways_in) ||
+      std::ranges::any_of(intrusion.knowledge.behaviours, is_open_neighbour)) {
+    return {};
+  }
   for (const Behaviour* other : intrusion.reserved()) {
-    if (!section.empty() && section_of(*other) == section) return head_of(*other);
+    if (section_of(*other) == section) return head_of(*other);
   }
   return {};
 }
@@ -122,6 +151,21 @@ Grounds by_opposite_decision(const Intrusion& intrusion) {
       return head_of(*other);
   }
   return {};
+}
+
+// As opposed to taking it out of a cart, or reporting progress on it.
+bool changes_its_terms(const Behaviour& behaviour) {
+  if (behaviour.action->request.method == "DELETE") {
+    const std::string name = behaviour.required().front().name;
+    return std::ranges::any_of(behaviour.accepted, [&](const Attempt& attempt) {
+      const Value* before = attempt.before(name);
+      return before != nullptr && *before != *attempt.after(name);
+    });
+  }
+  return std::ranges::any_of(behaviour.action->params, [](const model::Param& param) {
+    const Phrase name(param.name);
+    return param.is_numeric() && (name.has(vocabulary::money) || name.has(vocabulary::goods));
+  });
 }
 
 // Whoever may not add to a catalogue may not edit or delete in it.
@@ -139,8 +183,7 @@ Grounds by_reserved_making(const Intrusion& intrusion) {
     if (std::ranges::count(reserved, &maker) == 0 || !maker.action->requirements.empty()) return {};
     grounds.add(head_of(maker));
   }
-  const bool changes_terms = request.method == "DELETE" || behaviour.takes_amount();
-  return changes_terms ? grounds : Grounds();
+  return changes_its_terms(behaviour) ? grounds : Grounds();
 }
 
 // Code that speaks of the rank may give it to an ordinary user, such as the first to sign up.
@@ -165,7 +208,7 @@ void propose_refusal(const Intrusion& intrusion, Docket& docket) {
                       .check = "!response.ok",
                       .may_always_break = true};
   for (const auto reason : {by_listed_refusal, by_path, by_opposite_decision, by_reserved_making}) {
-    candidate.grounds.add(reason(intrusion));
+    if (!intrusion.is_for_owners()) candidate.grounds.add(reason(intrusion));
   }
   if (!candidate.grounds && !speaks_of_a_rank(behaviour)) {
     // With no reserved action to compare it with, the words may be about the entity's own admin.

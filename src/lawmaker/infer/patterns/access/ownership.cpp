@@ -1,5 +1,6 @@
 #include "infer/patterns/access/lapses.h"
 #include "infer/patterns/access/owner_grounds.h"
+#include "infer/patterns/access/parties.h"
 #include "infer/patterns/access/probe.h"
 
 // What one user owns is closed to another.
@@ -8,10 +9,6 @@ namespace {
 
 using Owner = model::Requirement::Owner;
 
-const Vocabulary grants(
-    "share invite grant assign delegate gift join member collaborator editor ownership publish "
-    "visibility public permission promote handover");
-const Vocabulary publications("publish");
 const Vocabulary openness("public visibility shared published private");
 const Vocabulary edits("cancel close delete remove update edit rename withdraw refund set change");
 const Vocabulary rosters(
@@ -19,115 +16,16 @@ const Vocabulary rosters(
 const Vocabulary restrictions("only open_to must_be restricted_to");
 constexpr std::size_t most_probes_of_a_type = 2;
 
-// Whether the traffic shows the role kept from reading such an entity of another's.
-bool is_kept_out(const std::string& role, const Shape& shape, const Knowledge& knowledge) {
-  std::size_t refusals = 0;
-  for (const Behaviour& behaviour : knowledge.behaviours) {
-    const auto subjects = behaviour.required();
-    if (!behaviour.only_reads() || subjects.size() != 1 || subjects[0].shape != &shape) continue;
-    // The trial gives `owner: self` to what it saw refused to strangers.
-    if (subjects[0].requirement->owner == Owner::self &&
-        behaviour.action->roles == std::vector{role})
-      return true;
-    for (const Attempt& attempt : behaviour.attempts) {
-      const Value* actor = attempt.after("actor");
-      const Value* before = attempt.before(subjects[0].name);
-      if (actor == nullptr || *actor->find("_role") != Value(role) ||
-          !attempt.is_foreign(subjects[0].name))
-        continue;
-      if (before == nullptr || is_gone(*before)) continue;
-      if (attempt.call().ok) return false;
-      if (attempt.call().status == 403 || attempt.call().status == 404) ++refusals;
-    }
-  }
-  return refusals > 0;
-}
-
-// The role, of several actors, that makes the entities of the type; else null. Where several do,
-// one may oversee the rest, so it is the first that is seen to be kept out.
-const model::Role* owning_role(const Shape& shape, const Knowledge& knowledge) {
-  std::vector<std::string> makers;
-  for (const Behaviour& maker : knowledge.behaviours) {
-    if (!maker.creates(&shape)) continue;
-    if (maker.action->roles.empty()) return nullptr;
-    for (const std::string& name : maker.action->roles) {
-      if (std::ranges::count(makers, name) == 0) makers.push_back(name);
-    }
-  }
-  for (const std::string& name : makers) {
-    const model::Role* role = knowledge.model.find_role(name);
-    if (role->count > 1 && !role->shared &&
-        (makers.size() == 1 || is_kept_out(name, shape, knowledge)))
-      return role;
-  }
-  return nullptr;
-}
-
-// Whether the action is about the type, something that it is made under, or nothing in particular.
-bool concerns(const Behaviour& behaviour, const Shape& shape, const Knowledge& knowledge) {
-  auto things = behaviour.required();
-  std::erase_if(things, [&](const Subject& one) {
-    return knowledge.model.find_role(one.shape->type) != nullptr;
-  });
-  const auto is_nested = [&](const Behaviour& maker) {
-    return maker.creates(&shape) && !maker.required().empty();
+// `DELETE ... WHERE owner = ?` is often answered alike whether or not it found a row.
+std::string check_of_refusal(const Behaviour& behaviour, const Subject& subject) {
+  const auto makes_it_gone = [&](const Attempt& attempt) {
+    const Value* after = attempt.after(subject.name);
+    return attempt.is_foreign(subject.name) || (after != nullptr && is_gone(*after));
   };
-  return things.empty() || std::ranges::count(things, &shape, &Subject::shape) > 0 ||
-         std::ranges::any_of(knowledge.behaviours, is_nested);
-}
-
-// The actions by which someone else may come to have access.
-std::vector<std::string> grantors(const Shape& shape, const model::Role& role,
-                                  const Knowledge& knowledge) {
-  std::vector<std::string> names;
-  for (const Behaviour& behaviour : knowledge.behaviours) {
-    const auto& requirements = behaviour.action->requirements;
-    const bool names_a_user = std::ranges::any_of(requirements, [&](const auto& required) {
-      return knowledge.model.find_role(required.type) != nullptr;
-    });
-
-    if (behaviour.only_reads() || !concerns(behaviour, shape, knowledge)) continue;
-    // An organiser who publishes an event does not publish its buyers' orders.
-    const bool is_anothers = std::ranges::count(behaviour.action->roles, role.name) == 0 &&
-                             behaviour.required(&shape).empty();
-    if (is_anothers && behaviour.words.has(publications)) continue;
-    if (behaviour.words.has(grants) || (names_a_user && !behaviour.takes_amount())) {
-      names.push_back(behaviour.name());
-    }
-  }
-  return names;
-}
-
-// An order that one user places with another has two parties, and "the owner" may be either.
-bool has_two_parties(const Shape& shape, const model::Role& role, const Knowledge& knowledge) {
-  for (const Behaviour& maker : knowledge.behaviours) {
-    if (!maker.creates(&shape)) continue;
-    for (const Subject& parent : maker.required()) {
-      if (parent.shape->type != role.name && owning_role(*parent.shape, knowledge) != &role)
-        continue;
-      const auto foreign = [&](const Attempt& attempt) { return attempt.is_foreign(parent.name); };
-      if (std::ranges::any_of(maker.accepted, foreign)) return true;
-    }
-  }
-  return false;
-}
-
-// Whether the app took the step from one who had made the entity under another's.
-bool was_first_party(const Attempt& attempt, const Subject& subject) {
-  if (attempt.is_foreign(subject.name)) return false;
-  const Moment& now = *attempt.moment;
-  const auto is_anothers = [&](const auto& ref) {
-    const Value* parent = now.after(ref.second);
-    return parent != nullptr && *parent->find("_owner") != Value(attempt.call().actor.value_or(""));
-  };
-  for (const search::RecordedStep& step : now.recording->steps) {
-    for (const model::Call& call : step.record.step.calls) {
-      const std::string* made = model::lookup(call.captures, subject.shape->type);
-      if (made != nullptr && *made == attempt.entity(subject.name))
-        return std::ranges::any_of(call.refs, is_anothers);
-    }
-  }
-  return false;
+  const bool deletes = behaviour.action->request.method == "DELETE" &&
+                       behaviour.addresses(subject) &&
+                       std::ranges::all_of(behaviour.accepted, makes_it_gone);
+  return deletes ? fmt::format("!response.ok || !{}._gone", subject.name) : "!response.ok";
 }
 
 // Of an endpoint's grounds, those in its guards, which name one party and no more.
@@ -173,6 +71,20 @@ class TypeRules {
   // A probe has no `when`, so it is only for what nobody else can ever be let in on.
   bool is_private() const { return grantors_.empty() && !may_be_public(); }
 
+  // What another role makes, such as a clerk, may be made for any user. Empty if none does.
+  std::string is_made_by_a_peer(const std::string& name) const {
+    const auto is_other_maker = [&](const Behaviour& maker) {
+      return maker.creates(&shape_) && maker.action->roles != std::vector{role_.name};
+    };
+    if (std::ranges::none_of(knowledge_.behaviours, is_other_maker)) return "";
+    std::vector<Value> peers;
+    peers.reserve(static_cast<std::size_t>(role_.count));
+    for (int index = 0; index < role_.count; ++index) {
+      peers.emplace_back(role_.actor_name(index));
+    }
+    return is_one_of(name + "._owner", peers);
+  }
+
   void propose_reading() {
     const model::Reader* reader = knowledge_.model.find_reader(shape_.type);
     if (reader == nullptr || reader->requests.front().role) return;
@@ -196,7 +108,7 @@ class TypeRules {
     docket_.consider(refusal_of(
         {.name = name,
          .roles = {role_.name},
-         .requirements = {{shape_.type, shape_.type, Owner::other}},
+         .requirements = {{shape_.type, shape_.type, Owner::other, is_made_by_a_peer(shape_.type)}},
          .request = draft_of(request)},
         fmt::format("{} cannot read another's {}.", with_article(role_.name), spoken(shape_.type)),
         grounds));
@@ -240,15 +152,15 @@ class TypeRules {
     if (subject.requirement->owner == Owner::self)
       return propose_probe(behaviour, subject, text, grounds);
     const bool other_roles = behaviour.action->roles.size() > 1;
-    docket_.consider(
-        {.id = fmt::format("only the owner may {}", behaviour.name()),
-         .text = text,
-         .scope = {behaviour.name()},
-         .when = {other_roles ? is_one_of("actor._role", {role_.name}) : "",
-                  is_foreign(subject.name), subject.was_there(), none_accepted(grantors_)},
-         .check = "!response.ok",
-         .grounds = grounds,
-         .may_always_break = true});
+    docket_.consider({.id = fmt::format("only the owner may {}", behaviour.name()),
+                      .text = text,
+                      .scope = {behaviour.name()},
+                      .when = {other_roles ? is_one_of("actor._role", {role_.name}) : "",
+                               is_foreign(subject.name), is_made_by_a_peer(subject.name),
+                               subject.was_there(), none_accepted(grantors_)},
+                      .check = check_of_refusal(behaviour, subject),
+                      .grounds = grounds,
+                      .may_always_break = true});
   }
 
   void propose_probe(const Behaviour& behaviour, const Subject& subject, const std::string& text,
@@ -266,6 +178,10 @@ class TypeRules {
     required.owner = Owner::other;
     // Deleting what is gone may be accepted from anyone.
     if (required.where.empty()) required.where = subject.is_there();
+    if (const std::string by_peer = is_made_by_a_peer(subject.name); !by_peer.empty()) {
+      const std::string own = required.where.empty() ? "" : "(" + required.where + ")";
+      required.where = conjunction({own, by_peer});
+    }
     if (docket_.consider(refusal_of(probe, text, grounds))) ++probes_;
   }
 
@@ -318,7 +234,8 @@ class TypeRules {
 
 void propose_ownership(const Knowledge& knowledge, Docket& docket) {
   for (const Shape& shape : knowledge.shapes) {
-    if (const model::Role* role = owning_role(shape, knowledge)) {
+    const model::Role* role = owning_role(shape, knowledge);
+    if (role != nullptr && !is_among_colleagues(shape, knowledge)) {
       TypeRules(shape, *role, knowledge, docket).propose();
     }
   }

@@ -144,11 +144,19 @@ bool sentence_keeps(const Sentence& sentence, const Behaviour& behaviour, const 
          (limited || tells_of_shortage(sentence, *bound.whole));
 }
 
+// What is available may take in a line of credit.
+bool weighs_what_is_available(const Guard& guard, const Bound& bound) {
+  return std::ranges::any_of(bound.shape->quantities(), [&](const Field* other) {
+    return other != bound.whole && other->words.has(Vocabulary("available spendable")) &&
+           guard.statement->names(other->key);
+  });
+}
+
 // A guard whose message says "not enough points" promises as much, whatever it compares.
 const Statement* complaint_of_shortage(const Behaviour& behaviour, const Bound& bound) {
   if (bound.part != nullptr || !behaviour.movement(bound.whole).falls) return nullptr;
   for (const Guard& guard : behaviour.handler.guards) {
-    if (!guard.provisos.empty()) continue;
+    if (!guard.provisos.empty() || weighs_what_is_available(guard, bound)) continue;
     for (const Statement& statement :
          std::span(guard.statement, guard.statement->body.size() + 1)) {
       const auto complains = [&](const Token& token) {
@@ -159,6 +167,21 @@ const Statement* complaint_of_shortage(const Behaviour& behaviour, const Bound& 
     }
   }
   return nullptr;
+}
+
+// As `if wallet.balance < 0: remind(wallet)` does, which refuses nothing.
+bool expects_it_negative(const Field& field, const Code& code) {
+  for (const Listing& listing : code.listings()) {
+    for (const Statement& statement : listing.statements) {
+      const Tokens condition = condition_of(statement);
+      const auto less = find_outside(condition, {"<"});
+      if (less && *less > 0 && key_of(condition[*less - 1].text) == field.key &&
+          is_zero(condition.subspan(*less + 1)) && guards_in(statement, 0).empty()) {
+        return true;
+      }
+    }
+  }
+  return false;
 }
 
 bool says_never_negative(const Sentence& sentence, const Field& field, bool attached) {
@@ -261,7 +284,8 @@ Grounds grounds_in(const Behaviour& behaviour, const Bound& bound, const Knowled
   return grounds;
 }
 
-Grounds unguarded_grounds(const Behaviour& behaviour, const Bound& bound) {
+Grounds unguarded_grounds(const Behaviour& behaviour, const Bound& bound,
+                          const Knowledge& knowledge) {
   static const Vocabulary spendings(
       "withdraw spend redeem purchase buy checkout order claim book reserve cash_out");
   static const Vocabulary savings("balance funds points credits coins miles");
@@ -286,9 +310,11 @@ Grounds unguarded_grounds(const Behaviour& behaviour, const Bound& bound) {
   }
   // A guard that weighs the field, and was not understood, may allow what it allows on purpose.
   const auto weighs_it = [&](const Guard& guard) {
-    return guard.is_ordering() && guard.statement->names(bound.whole->key);
+    return guard.is_ordering() &&
+           (guard.statement->names(bound.whole->key) || weighs_what_is_available(guard, bound));
   };
   if (std::ranges::any_of(behaviour.handler.guards, weighs_it)) return grounds;
+  if (bound.part == nullptr && expects_it_negative(moved, knowledge.code)) return grounds;
   for (const Statement* writer : behaviour.handler.writers_of(moved.key)) {
     grounds.add(Support::stated, writer->citation);
   }
@@ -308,10 +334,11 @@ bool is_waived(const Bound& bound, const Knowledge& knowledge) {
   if (std::ranges::any_of(topic.sentences, tells_of_debt)) return true;
   if (!topic.words.has(purses) && !topic.words.has(shelves)) return false;
   const auto grants_credit = [](const Behaviour& behaviour) {
-    return std::ranges::any_of(behaviour.handler.guards, [](const Guard& guard) {
-      const auto parts = {guard.left, guard.right,
-                          guard.provisos.empty() ? Tokens() : guard.provisos[0]};
-      return std::ranges::any_of(parts, [](Tokens part) { return phrase_of(part).has(credit); });
+    return std::ranges::any_of(behaviour.handler.reach, [](const Statement* statement) {
+      return std::ranges::any_of(statement->tokens, [](const Token& token) {
+        return token.is_name() && Phrase(token.text).has(credit) &&
+               !Phrase(token.text).has(Vocabulary("error exception"));
+      });
     });
   };
   return std::ranges::any_of(bound.shape->fields,

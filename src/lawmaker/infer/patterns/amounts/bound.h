@@ -39,7 +39,8 @@ Grounds general_grounds(const Bound& bound, const Knowledge& knowledge);
 Grounds grounds_in(const Behaviour& behaviour, const Bound& bound, const Knowledge& knowledge);
 // The line by which an action with no guard at all sells stock, spends savings, fills a capacity or
 // gives back what was paid.
-Grounds unguarded_grounds(const Behaviour& behaviour, const Bound& bound);
+Grounds unguarded_grounds(const Behaviour& behaviour, const Bound& bound,
+                          const Knowledge& knowledge);
 
 // Whether anything says that it may be passed: an overdraft, a back order, overbooking.
 bool is_waived(const Bound& bound, const Knowledge& knowledge);

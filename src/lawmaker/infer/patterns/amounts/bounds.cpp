@@ -115,7 +115,7 @@ bool propose_cited(const Bound& bound, const Knowledge& knowledge, Docket& docke
   std::vector<const Behaviour*> silent;
   for (const Behaviour& behaviour : knowledge.behaviours) {
     Grounds grounds = grounds_in(behaviour, bound, knowledge);
-    if (!grounds) grounds = unguarded_grounds(behaviour, bound);
+    if (!grounds) grounds = unguarded_grounds(behaviour, bound, knowledge);
     if (!grounds) grounds = grounds_of_twin(behaviour, bound, knowledge);
     promises.add(grounds);
     if (grounds) {

@@ -77,7 +77,9 @@ bool may_be_signed(const Behaviour& behaviour, const model::Param& param) {
            has_any(statement->tokens, {"0", "abs", "Abs"}) &&
            has_any(statement->tokens, {"<", ">", "<=", ">=", "==", "!=", "abs", "Abs"});
   };
-  return names.has(vocabulary::corrections) || names.has(signed_things) ||
+  const bool may_be_discount =
+      behaviour.words.has(Vocabulary("line")) && Phrase(param.name).has(vocabulary::money);
+  return may_be_discount || names.has(vocabulary::corrections) || names.has(signed_things) ||
          behaviour.action->request.method != "POST" ||
          std::ranges::any_of(behaviour.sentences, says_so) ||
          std::ranges::any_of(behaviour.handler.reach, looks_at_sign);

@@ -9,6 +9,13 @@ const Vocabulary shut("closed cancelled called_off voided expired rejected revok
 const Vocabulary void_states("cancelled called_off voided");
 const Vocabulary retirements(
     "delete deactivate disable archive discontinue retire revoke cancel call_off");
+const Vocabulary concluded("finalized finalised final ended sealed locked archived submitted");
+const Vocabulary standstills("frozen locked blocked suspended disabled inactive deactivated hold");
+// Flags that stand for the whole thing, unlike `alerts_enabled`.
+const Vocabulary flags_of_use(
+    "active enabled listed available open live valid deleted disabled archived deactivated "
+    "discontinued retired revoked cancelled");
+const Vocabulary levies("charge bill");
 const Vocabulary payments("pay repay");
 // These wind a thing up, or look back on it.
 const Vocabulary aftermath(
@@ -49,6 +56,14 @@ struct Business {
   }
 };
 
+bool is_of_the_whole(const LifeCycle& cycle) {
+  const Phrase& name = cycle.field.words;
+  const Phrase lead = name.before(name.size() - 1);
+  const bool is_bare =
+      lead.size() == 0 || lead.ends_with(Vocabulary("is")) || lead.mentions(cycle.shape.words);
+  return cycle.field.is_status() || (is_bare && name.ends_with(flags_of_use));
+}
+
 // Of the actions that do not lead to the state themselves: those may only refuse a repeat.
 template <typename Filter>
 Grounds refusals_in(const State& state, const Business& business, Filter counts) {
@@ -67,7 +82,8 @@ Grounds refusals_in(const State& state, const Business& business, Filter counts)
 // start.
 Grounds as_it_is_over(const State& state, const Business& business) {
   const LifeCycle& cycle = business.cycle;
-  const bool is_last = !cycle.ways_into(state).empty() &&
+  const bool sounds_over = state.is_dead() || state.is_done() || state.words.has(concluded);
+  const bool is_last = sounds_over && !cycle.ways_into(state).empty() &&
                        std::ranges::count(cycle.moves, &state, &LifeCycle::Move::from) == 0 &&
                        business.changes_an_amount() && business.is_done_in(cycle.first);
   const bool fits = state.words.has(shut) ? business.adds_to_it() || business.draws_on_it()
@@ -78,6 +94,10 @@ Grounds as_it_is_over(const State& state, const Business& business) {
 
 // A withdrawal is refused on a frozen account, so a transfer from it should be.
 Grounds as_others_may_not_take(const State& state, const Business& business) {
+  // An unverified account, on the other hand, may be barred from one way of paying alone.
+  const bool stands_still = state.is_dead() || state.words.has(standstills) ||
+                            (state.value == Value(false) && is_of_the_whole(business.cycle));
+  if (!stands_still || business.behaviour.words.has(levies)) return {};
   for (const Effect& effect : business.behaviour.effects) {
     if (effect.subject.name != business.subject.name || effect.sign > 0 || effect.param.empty())
       continue;
@@ -92,8 +112,10 @@ Grounds as_others_may_not_take(const State& state, const Business& business) {
 // Nothing new is made from what was taken out of use.
 Grounds as_it_is_retired(const State& state, const Business& business) {
   Grounds grounds;
-  if (&state == business.cycle.first || !business.draws_on_it() || !business.makes_something())
+  if (&state == business.cycle.first || !is_of_the_whole(business.cycle) ||
+      !business.draws_on_it() || !business.makes_something()) {
     return grounds;
+  }
   for (const Behaviour* way : business.cycle.ways_into(state)) {
     if (!way->words.has(retirements) || way->required().size() != 1 ||
         way->required(&business.cycle.shape).empty())
@@ -109,8 +131,12 @@ Grounds as_it_is_retired(const State& state, const Business& business) {
 
 void add_like_siblings(Prohibitions& prohibitions, const Behaviour& behaviour,
                        const Subject& subject, const LifeCycle& cycle, const Knowledge& knowledge) {
-  if (behaviour.only_reads() || behaviour.words.has(vocabulary::undoings) ||
-      behaviour.words.has(aftermath) || behaviour.changes(&cycle.field)) {
+  // To withdraw an amount undoes nothing, though to withdraw a bid does.
+  const bool is_withdrawal =
+      behaviour.words.has(Vocabulary("withdraw")) && behaviour.takes_amount();
+  const bool undoes = behaviour.words.has(vocabulary::undoings) && !is_withdrawal;
+  if (behaviour.only_reads() || undoes || behaviour.words.has(aftermath) ||
+      behaviour.changes(&cycle.field)) {
     return;
   }
   const Business business{behaviour, subject, cycle, knowledge};

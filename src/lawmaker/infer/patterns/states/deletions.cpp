@@ -24,9 +24,18 @@ std::optional<Subject> deleted_by(const Behaviour& behaviour) {
 }
 
 Grounds grounds_of(const Behaviour& deleter) {
+  const auto moves_to_trash = [](const Statement* statement) {
+    return !statement->is_control() && has_any(statement->tokens, {"="}) &&
+           phrase_of(statement->tokens).has(Vocabulary("trash archive"));
+  };
+  if (std::ranges::any_of(deleter.handler.own, moves_to_trash)) return {};
   Grounds grounds;
   for (const Sentence& sentence : deleter.sentences) {
-    if (sentence.words.starts_with(softness)) return {};
+    const auto soft = sentence.words.find(softness);
+    if (soft && !sentence.is_refusal() &&
+        !sentence.words.before(soft->begin).has(Vocabulary("from not no never without"))) {
+      return {};
+    }
     if (sentence.words.starts_with(deleting)) grounds.add(Support::implied, sentence.citation);
   }
   if (const Statement* statement = deleter.handler.find(deleting)) {

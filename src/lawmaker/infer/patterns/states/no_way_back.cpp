@@ -20,6 +20,8 @@ const Vocabulary handed_over(
 const Vocabulary money_movements(
     "payment transfer transaction charge deposit withdrawal payout purchase sale");
 const Vocabulary cancelling("cancelled called_off");
+// A subscription or a task that was called off is often taken up again.
+const Vocabulary taken_up("active done");
 const Vocabulary leave("any_time any_state any_status even_after even_if regardless");
 
 // The one state that the action takes a live entity to; null if it has none, or several.
@@ -58,7 +60,8 @@ bool draws_its_own_line(const Behaviour& behaviour, const LifeCycle& cycle,
 }
 
 // The guards by which other actions hold an entity in the state, and the line that takes it out.
-Grounds grounds_for_staying(const State& state, const Behaviour& behaviour, const LifeCycle& cycle,
+Grounds grounds_for_staying(const State& state, const State& destination,
+                            const Behaviour& behaviour, const LifeCycle& cycle,
                             const Knowledge& knowledge) {
   Grounds grounds;
   for (const Behaviour& sibling : knowledge.behaviours) {
@@ -66,8 +69,9 @@ Grounds grounds_for_staying(const State& state, const Behaviour& behaviour, cons
     if (guards && sibling.place != behaviour.place)
       grounds.add(Support::stated, guards.citations.front());
   }
+  const bool speaks_for_itself = state.words.has(abandoned) && !destination.words.has(taken_up);
   for (const Statement* writer : behaviour.handler.writers_of(cycle.field.key)) {
-    if (grounds || state.words.has(abandoned)) grounds.add(Support::stated, writer->citation);
+    if (grounds || speaks_for_itself) grounds.add(Support::stated, writer->citation);
   }
   return grounds;
 }
@@ -87,7 +91,7 @@ void propose_staying(const Behaviour& behaviour, const Subject& subject, const L
         (state.words.has(handed_over) && draws_its_own_line(behaviour, cycle, knowledge))) {
       continue;
     }
-    const Grounds grounds = grounds_for_staying(state, behaviour, cycle, knowledge);
+    const Grounds grounds = grounds_for_staying(state, *destination, behaviour, cycle, knowledge);
     if (!grounds) continue;
     candidate.grounds.add(grounds);
     values.push_back(state.value);

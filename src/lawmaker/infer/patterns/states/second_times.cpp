@@ -5,6 +5,7 @@ namespace rook::lawmaker::infer {
 namespace {
 
 const Vocabulary repeatable("extend snooze resend remind toggle");
+const Vocabulary in_use("active running in_use ongoing in_progress");
 // These count requests, so a repeat rightly adds to them.
 const Vocabulary activity("attempts tries views requests events notifications messages log audit");
 
@@ -69,9 +70,13 @@ bool repeats_without_trace(const State& state, const Behaviour& behaviour, const
   return traceless * 2 > repeats;
 }
 
-bool is_end_of_road(const State& state, const Behaviour& behaviour, const LifeCycle& cycle) {
-  return state.is_dead() || state.is_done() || behaviour.words.mentions(state.words) ||
-         std::ranges::count(cycle.moves, &state, &LifeCycle::Move::from) == 0;
+bool is_end_of_road(const State& state, const std::set<Shift>& shifts, const Behaviour& behaviour,
+                    const LifeCycle& cycle, const Knowledge& knowledge) {
+  if (state.is_dead() || state.is_done() || behaviour.words.mentions(state.words)) return true;
+  // Each use of a thing that stays in use may have its price.
+  if (state.words.has(in_use) && std::ranges::none_of(shifts, &Shift::rises)) return false;
+  return std::ranges::count(cycle.moves, &state, &LifeCycle::Move::from) == 0 ||
+         repeats_without_trace(state, behaviour, cycle, knowledge);
 }
 
 // The states in which all that the action moves has moved already.
@@ -85,8 +90,7 @@ Ends ends_of(const Behaviour& behaviour, const LifeCycle& cycle, const Knowledge
   Ends ends;
   for (const auto& [state, shifts] : own) {
     const bool is_end = own.size() == 1
-                            ? is_end_of_road(*state, behaviour, cycle) ||
-                                  repeats_without_trace(*state, behaviour, cycle, knowledge)
+                            ? is_end_of_road(*state, shifts, behaviour, cycle, knowledge)
                             : state->is_dead();
     if (!is_end || shifts.empty()) continue;
     // A second state counts only if the very same things move on the way to it.
