@@ -47,6 +47,8 @@ fs::path folder_for_reports(const Arguments& arguments) {
 
 int run_on_server(const Arguments& arguments, const RemoteArguments& remote) {
   refuse_local_options(arguments, remote);
+  const bool wants_reports = arguments.ci || arguments.report_dir;
+  if (wants_reports) report::withdraw_reports(folder_for_reports(arguments));
   Terminal terminal(arguments);
   pipeline::User* user = terminal.face().user;
   server::RunRequest request{.example = remote.example,
@@ -63,7 +65,7 @@ int run_on_server(const Arguments& arguments, const RemoteArguments& remote) {
   const auto show = [&](const report::Narration& narration) { terminal.show(narration); };
   const server::RemoteOutcome outcome =
       server::run_remotely(app::rook_home(), *remote.server, request, {show, complain, user});
-  if (outcome.report && (arguments.ci || arguments.report_dir)) {
+  if (outcome.report && wants_reports) {
     publish(report::parse_report({"the server's report", *outcome.report}),
             folder_for_reports(arguments), terminal);
   }

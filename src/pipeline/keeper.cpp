@@ -193,8 +193,9 @@ void keep_finding(Project& project, Finding& finding, const Listener& listener) 
     regression::Test test = make_test_of(project, file);
     const auto helper = read_regression(project.repo(), test.helper.name);
     if (finding.is_new && helper && bind_file(*helper) != bind_file(test.helper)) {
-      listener(Notice{fmt::format(
-          "the new test needs rook's own {0}; the old one is kept as {0}.orig", helper->name)});
+      listener(Notice{
+          fmt::format("the new test needs rook's own {}; the old one is kept beside it as .orig",
+                      helper->name)});
     }
     return test;
   };

@@ -15,6 +15,7 @@ from mishaps import ONE_SEQUENCE, make_quick, run_under, write_model
 from served import Served
 from terminal_session import in_terminal
 from test_fix_agents import Agent, diagnosis
+from till_project import KEY
 
 ESCAPES = "\x1b[8m\x1b[2J\x1b]0;title\x07\x9b2J\u202e\u2066\rforged"
 KEY_ENDS = ("k5Fy8Pw2Gs6D", "u3Xe7Rt4Ab9M")
@@ -175,6 +176,20 @@ def test_the_servers_events_and_database(till, model):
     assert_no_secret_under(till.rook.folder)
 
 
+def test_the_server_keeps_no_patch_that_has_a_secret_in_its_context(till):
+    till.edit("orders.py", "def refund(order, amount):", f"def refund(order, amount):  # {KEY}")
+    till.commit("orders.py")
+    flags = ["--root", till.folder, *Agent(till.rook.folder).saying()]
+    with Served(till.rook, *flags, env={"ROOK_ENV_TILL_KEY": KEY}) as server:
+        budget = {"seed": 1, "sequences": 20, "rules": ["refunds-within-paid"]}
+        run = server.start_run(repo=".", auto=True, **budget)
+        [fix] = [event["fix"] for event in server.events(run) if event["type"] == "fix_ended"]
+        assert "[secret]" in fix["diff"]
+        assert server.call("GET", f"{run}/counterexamples/cx_001/patch").status == 404
+    for file in till.rook.home.glob("server.db*"):
+        assert KEY.encode() not in file.read_bytes()
+
+
 def test_names_of_files_and_text_in_them_in_every_command(till):
     repo = shutil.copytree(till.folder, till.rook.folder / f"repo{ESCAPES}")
     (repo / "server.py").rename(repo / f"server{ESCAPES}.py")
@@ -222,11 +237,24 @@ def test_a_secret_that_names_an_unstable_field(cellar):
     cellar.model["rules"] = [rule("refused_changes_nothing", "builtin", "any")]
     cellar.set(bug="spills", counts_as=key)
     output = cellar.run(expect=1, sequences=300, env=environment)
-    assert cellar.counterexample()["skipped_fields"] == ["cask.requests.[secret]"]
+    assert cellar.counterexample()["skipped_fields"] == ["cask.[secret]"]
     cellar.write_tests()
     written = [file for file in cellar.rook.folder.glob("*/rook/**/*") if file.is_file()]
     assert key not in output + "".join(file.read_text(errors="replace") for file in written)
 
-    cellar.set(counts_as=key)
     for language in LANGUAGES:
+        cellar.set(bug="spills", counts_as=key)
+        cellar.run_test(language, "fails", environment)
+        cellar.set(counts_as=key)
         cellar.run_test(language, "passes", environment)
+
+
+def test_a_captured_credential_in_what_a_generated_test_prints(cellar):
+    cellar.model["actors"]["keeper"]["setup"][0]["capture"] = {"jwt": "response.body.jwt"}
+    cellar.actions["pour"]["query"] = {"as": "{{ actor.jwt }}"}
+    cellar.model["rules"] = [rule("no_server_error", "builtin", "any")]
+    cellar.set(bug="breaks")
+    assert "jwt-" not in cellar.play("fill", "pour", expect=1)
+    cellar.write_tests()
+    for language in LANGUAGES:
+        assert "?as=[secret]" in cellar.run_test(language, "fails")

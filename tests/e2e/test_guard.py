@@ -143,6 +143,16 @@ def test_an_altered_test_is_not_run_outside_a_sandbox(project, name):
     assert not mark.exists()
 
 
+def test_every_helper_that_is_replaced_is_kept(buggy):
+    for edit in ("FIRST = 1\n", "SECOND = 2\n"):
+        with (buggy.folder / HELPER).open("a") as helper:
+            helper.write(edit)
+        shutil.rmtree(buggy.folder / "rook/counterexamples")
+        buggy.command("run", "--rule", "refunds-within-paid", "--seed", 1, expect=1)
+    assert (buggy.folder / f"{HELPER}.orig").read_text().endswith("FIRST = 1\n")
+    assert (buggy.folder / f"{HELPER}.orig.2").read_text().endswith("SECOND = 2\n")
+
+
 def test_an_expected_finding_counts_for_nothing_and_is_not_said_to_hold(buggy):
     buggy.command("expect", "cx_001", expect=2)
     buggy.command("expect", "cx_001", "--reason", "goodwill", expect=0)

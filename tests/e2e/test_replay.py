@@ -58,10 +58,21 @@ def test_a_stored_rule_that_cannot_be_evaluated_proves_nothing(project):
     assert "credit" in project.command("replay", expect=2)
 
 
-def test_exact_steps_that_never_reach_the_rule_prove_nothing(project):
+@pytest.mark.parametrize("condition", [{}, {"when": "account.balance < 5"}])
+def test_exact_steps_that_never_reach_the_rule_prove_nothing(project, condition):
     project.serve().canned["/accounts"] = [(403, {})]
-    project.save_overdraft()
+    project.save_overdraft(rule=rule("account.balance >= 0", **condition))
     assert "no longer lead to a check" in project.command("replay", "--exact", expect=2)
+
+
+def test_verify_does_not_say_that_an_expected_finding_held(project, rook):
+    project.serve("overdraft")
+    project.model["rules"] = [rule("account.balance != 3", id="never-three")]
+    project.save_overdraft()
+    project.arguments()
+    for command in (["accept"], ["expect", "cx_001", "--reason", "meant"]):
+        assert rook(*command, cwd=project.folder).returncode == 0
+    assert "itself held" not in project.command("verify", "cx_001", "--sequences", 200, expect=1)
 
 
 def test_verify_searches_the_other_rules(project):

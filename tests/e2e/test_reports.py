@@ -175,10 +175,17 @@ def test_an_app_that_does_not_start_gives_no_commands(project):
 
 
 @pytest.mark.parametrize(
-    "command", [["run", "--rule", "nonesuch"], ["verify", "cx_404"], ["fix", "cx_404"]]
+    "command",
+    [
+        ["run", "--rule", "nonesuch"],
+        ["verify", "cx_404"],
+        ["fix", "cx_404"],
+        ["run", "--server", "?"],
+    ],
 )
 def test_a_command_that_fails_early_leaves_no_earlier_verdict(project, command):
     project.run(expect=0, sequences=5)
     assert project.report()["rules"][0]["status"] == "held"
+    project.flags = []
     project.command(*command, "--ci", expect=2)
     assert list(project.folder.glob("rook/reports/[!.]*")) == []

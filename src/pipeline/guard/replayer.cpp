@@ -82,7 +82,9 @@ evidence::Replay Replayer::replay(const Counterexample& stored, const ReplayOpti
         "no step of {} is refused, yet its rule's `when` is no longer true, so nothing was checked",
         stored.id)});
   }
-  if (is_unchecked && !stored.rule.when && options.exact) {
+  // A fix may make `when` false by refusing a step, but only if the steps get that far.
+  const bool stops_short = replay.seen.steps.size() < stored.steps.size();
+  if (is_unchecked && options.exact && (!stored.rule.when || stops_short)) {
     replay.verdict = evidence::Replay::Verdict::proves_nothing;
     replay.reason = Error("the stored steps no longer lead to a check of the rule",
                           "Without --exact, rook searches around them.");

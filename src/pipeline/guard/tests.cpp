@@ -1,5 +1,7 @@
 #include "tests.h"
 
+#include <fmt/format.h>
+
 #include "bindings.h"
 #include "rook/support/files.h"
 #include "rook/support/lines.h"
@@ -20,6 +22,14 @@ int attempts_for(const evidence::Counterexample& counterexample) {
     return std::max(needed, fewest_for_a_race);
   }
   return counterexample.is_flaky ? needed : 1;
+}
+
+// It may hold the user's own work, as may one that was kept before.
+void keep_aside(const fs::path& repo, const regression::File& file) {
+  std::string name = file.name + ".orig";
+  for (int copy = 2; !write_new_file(regression_file(repo, name), file.content); ++copy) {
+    name = fmt::format("{}.orig.{}", file.name, copy);
+  }
 }
 
 }  // namespace
@@ -48,8 +58,7 @@ void save_helper(const fs::path& repo, const regression::File& helper, evidence:
   // One that the project's formatter has been over is left as it is.
   const auto saved = read_regression(repo, helper.name);
   if (!saved || bind_file(*saved) != binding.helper) {
-    // It may hold the user's own work.
-    if (saved) write_file(regression_file(repo, helper.name + ".orig"), saved->content);
+    if (saved) keep_aside(repo, *saved);
     write_file(regression_file(repo, helper.name), helper.content);
   }
   manifest.rebind_helper(*binding.helper);

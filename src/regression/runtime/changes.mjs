@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Builtin } from "./checks.mjs";
 import { same, show } from "./data.mjs";
+import { redact } from "./errors.mjs";
 import { merged } from "./scope.mjs";
 import { plain } from "./values.mjs";
 /** @import { BuiltinOptions } from "./checks.mjs" */
@@ -92,14 +93,11 @@ export class Comparing extends Builtin {
   }
 
   /**
-   * A secret that was a map's key is stored as [secret], which so stands for any text.
+   * A secret that was a map's key is stored redacted.
    * @param {string} field
    */
   skips(field) {
-    return [...this.skip].some((each) => {
-      const parts = each.split("[secret]").map((part) => part.replace(/\W/g, "\\$&"));
-      return new RegExp(`^${parts.join(".+")}$`, "s").test(field);
-    });
+    return this.skip.has(field) || this.skip.has(redact(field));
   }
 
   /** @param {Difference[]} unstable */

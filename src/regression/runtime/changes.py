@@ -11,6 +11,7 @@ from typing import Any
 
 from .checks import Builtin
 from .data import same, show
+from .errors import redact
 from .run import Run
 from .scope import Scope
 from .world import Snapshot
@@ -85,9 +86,8 @@ class Comparing(Builtin):
         return found
 
     def skips(self, field: str) -> bool:
-        """A secret that was a map's key is stored as [secret], which so stands for any text."""
-        patterns = (".+".join(map(re.escape, each.split("[secret]"))) for each in self.skip)
-        return any(re.fullmatch(pattern, field, re.DOTALL) for pattern in patterns)
+        """A secret that was a map's key is stored redacted."""
+        return field in self.skip or redact(field) in self.skip
 
     def learn(self, unstable: list[Difference]) -> None:
         self.skip += [difference.place.field for difference in unstable]

@@ -14,7 +14,7 @@ import { exchange, serialize } from "./wire.mjs";
 /** @import { App } from "./server.mjs" */
 /** @import { Endpoint, Message } from "./wire.mjs" */
 
-const SECRET_NAME = /auth|key|password|secret|session|token/i;
+const SECRET_NAME = /auth|cookie|credential|dsn|jwt|key|pass|pwd|secret|session|token|(^|[_.-])pat($|[_.-])/i;
 
 export class Role {
   /**

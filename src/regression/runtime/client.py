@@ -19,7 +19,10 @@ from .server import App
 from .values import plain, truth
 from .wire import Endpoint, Message, exchange, serialize
 
-SECRET_NAME = re.compile("auth|key|password|secret|session|token", re.IGNORECASE)
+SECRET_NAME = re.compile(
+    r"auth|cookie|credential|dsn|jwt|key|pass|pwd|secret|session|token|(^|[_.-])pat($|[_.-])",
+    re.IGNORECASE,
+)
 
 
 @dataclasses.dataclass

@@ -40,8 +40,10 @@ function drawShipment({ branch, commit, pull_request_url: url, notices }) {
  */
 function drawOutcome(runId, { cx_id, verdict, reason, hint, open_rules, shipment, diff, checks }) {
   const failedNoCheck = checks.length > 0 && checks.every(({ result }) => result !== "failed");
+  // The server keeps no patch that holds a secret.
+  const isKept = diff && !diff.includes("[secret]");
   const patch =
-    diff && failedNoCheck && download(counterexampleUrl(runId, cx_id, "patch"), "Patch");
+    isKept && failedNoCheck && download(counterexampleUrl(runId, cx_id, "patch"), "Patch");
   const outcome = callout(
     VERDICTS[verdict],
     prose(reason),

@@ -125,7 +125,7 @@ class Handler(BaseHTTPRequestHandler):
         sessions[token] = {"uses": 0, "user": self.body if way == "sign-up" else None}
         if way not in ("cookie", "csrf"):
             self.extra.append(f"X-Token: {token}")
-            return 200, {"name": "keeper"}
+            return 200, {"name": "keeper", "jwt": f"jwt-{token}"}
         if way == "csrf" and pairs(self.body).get("csrf") != self.cookies.get("csrf"):
             return 403, {}
         self.set_cookie(f"session={token}; Path=/; HttpOnly")
@@ -153,7 +153,7 @@ class Handler(BaseHTTPRequestHandler):
         dip = 2 if settings.get("bug") == "dips" and len(shown) == 1 else 0
         reading = {"left": 2 - len(shown) - dip, "wine": "rosé"}
         if key := settings.get("counts_as"):
-            reading["requests"] = {key: len(log)}
+            reading[key] = len(log)
         return 200, reading
 
     def on_pour(self, number):
