@@ -104,7 +104,7 @@ def _parser() -> argparse.ArgumentParser:
         type=Path,
         const=ROOT / "docs/benchmarks.svg",
         metavar="FILE",
-        help="draw `bugs` and `guidance` (default: docs/benchmarks.svg)",
+        help="draw `bugs` (default: docs/benchmarks.svg)",
     )
     return parser
 
