@@ -111,8 +111,15 @@ bool Reduction::count_replays() {
     count = repetition_.count(steps, replays);
   }
   count = settle_race(steps, std::move(count));
+  // A change that comes only in some runs of steps with no race may be a timer's, which a busy
+  // machine held up when it was first watched for.
+  const bool may_be_a_timer = count.broken < count.runs && !races(steps) &&
+                              rule_.builtin == model::Builtin::refused_changes_nothing;
+  if (may_be_a_timer && repetition_.is_drift(best_, best_break(), std::chrono::seconds(1))) {
+    return false;
+  }
   if (count.broken == 0) {
-    if (repetition_.is_drift(best_, best_break())) return false;
+    if (!may_be_a_timer && repetition_.is_drift(best_, best_break())) return false;
     const int missed = count.runs;
     count = repetition_.until_broken(steps, 20 * replays);
     count.runs += missed;

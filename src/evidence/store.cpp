@@ -6,7 +6,6 @@
 #include <charconv>
 
 #include "rook/engine/same_call.h"
-#include "rook/evidence/manifest.h"
 #include "rook/support/files.h"
 #include "rook/support/text.h"
 
@@ -22,34 +21,6 @@ std::optional<unsigned> number_of(const fs::path& file) {
   const char* end = stem.data() + stem.size();
   const auto parsed = std::from_chars(stem.data() + 3, end, number);
   return parsed.ec == std::errc() && parsed.ptr == end ? std::optional(number) : std::nullopt;
-}
-
-// The N of "cx_N" in the name of a counterexample or of its test; else 0.
-unsigned number_within(std::string_view name) {
-  constexpr std::string_view prefix = "cx_";
-  const auto start = name.find(prefix);
-  if (start == std::string_view::npos) return 0;
-  unsigned number = 0;
-  std::from_chars(name.begin() + start + prefix.size(), name.end(), number);
-  return number;
-}
-
-// A test and its entry in the manifest may outlast their counterexample, and still guard its fix.
-unsigned highest_regression(const fs::path& repo) {
-  unsigned highest = 0;
-  std::error_code no_folder;
-  for (const auto& entry : fs::directory_iterator(repo / regressions_folder, no_folder)) {
-    highest = std::max(highest, number_within(entry.path().filename().string()));
-  }
-  try {
-    const Manifest manifest = ManifestFile(repo).load();
-    for (const Binding& binding : manifest.bindings()) {
-      highest = std::max(highest, number_within(binding.cx_id));
-    }
-  } catch (const Error&) {
-    return highest;  // A damaged manifest must not cost the user a new finding.
-  }
-  return highest;
 }
 
 bool same_step(const model::Step& left, const model::Step& right) {
@@ -81,8 +52,7 @@ bool holds(const fs::path& file, const Counterexample& counterexample) {
 
 }  // namespace
 
-Store::Store(const fs::path& repo)
-    : repo_(repo), folder_((repo / "rook/counterexamples").lexically_normal()) {}
+Store::Store(const fs::path& repo) : folder_((repo / "rook/counterexamples").lexically_normal()) {}
 
 std::vector<fs::path> Store::files() const {
   std::vector<fs::path> files;
@@ -121,8 +91,8 @@ std::optional<fs::path> Store::find_same(const Counterexample& counterexample) c
 
 std::string Store::next_id(unsigned skipped) const {
   const std::vector<fs::path> saved = files();
-  const unsigned highest_saved = saved.empty() ? 0 : *number_of(saved.back());
-  return fmt::format("cx_{:03}", std::max(highest_saved, highest_regression(repo_)) + 1 + skipped);
+  const unsigned highest = saved.empty() ? 0 : *number_of(saved.back());
+  return fmt::format("cx_{:03}", highest + 1 + skipped);
 }
 
 Store::Saved Store::save(Counterexample& counterexample) const {

@@ -31,7 +31,9 @@ regression::Shell shell_of(Project& project) {
 void keep_test(const fs::path& repo, const regression::Test& test, bool is_new,
                evidence::Binding& binding, evidence::Manifest& manifest) {
   const auto saved = read_regression(repo, binding.test ? binding.test->name : test.test.name);
+  // One that is left over from a deleted counterexample of this number would test something else.
   if (is_new || !saved) {
+    if (saved && bind_file(*saved) != bind_file(test.test)) keep_aside(repo, *saved);
     save_test(repo, test, binding, manifest);
     return;
   }

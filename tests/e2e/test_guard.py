@@ -118,18 +118,6 @@ def test_finding_it_again_does_not_bless_a_weakened_test(buggy):
     assert "altered" in buggy.command("list", expect=0)
 
 
-@pytest.mark.parametrize("kept", [TEST, "rook/regressions/manifest.json"])
-def test_the_number_of_a_deleted_counterexample_stays_with_what_is_left(buggy, kept):
-    text = (buggy.folder / kept).read_text()
-    shutil.rmtree(buggy.folder / "rook/counterexamples")
-    shutil.rmtree(buggy.folder / "rook/regressions")
-    (buggy.folder / kept).parent.mkdir()
-    (buggy.folder / kept).write_text(text)
-    buggy.command("run", "--rule", "refunds-within-paid", "--seed", 1, expect=1)
-    assert [file.stem for file in buggy.folder.glob("rook/counterexamples/*")] == ["cx_002"]
-    assert "cx_001" in (buggy.folder / kept).read_text()
-
-
 @pytest.mark.parametrize("name", ["test_cx_001.py", "rook_helper.py"])
 def test_an_altered_test_is_not_run_outside_a_sandbox(project, name):
     project.serve("overdraft")
@@ -143,14 +131,15 @@ def test_an_altered_test_is_not_run_outside_a_sandbox(project, name):
     assert not mark.exists()
 
 
-def test_every_helper_that_is_replaced_is_kept(buggy):
+@pytest.mark.parametrize("name", [TEST, HELPER])
+def test_every_file_that_a_new_finding_replaces_is_kept(buggy, name):
     for edit in ("FIRST = 1\n", "SECOND = 2\n"):
-        with (buggy.folder / HELPER).open("a") as helper:
-            helper.write(edit)
+        with (buggy.folder / name).open("a") as file:
+            file.write(edit)
         shutil.rmtree(buggy.folder / "rook/counterexamples")
         buggy.command("run", "--rule", "refunds-within-paid", "--seed", 1, expect=1)
-    assert (buggy.folder / f"{HELPER}.orig").read_text().endswith("FIRST = 1\n")
-    assert (buggy.folder / f"{HELPER}.orig.2").read_text().endswith("SECOND = 2\n")
+    assert (buggy.folder / f"{name}.orig").read_text().endswith("FIRST = 1\n")
+    assert (buggy.folder / f"{name}.orig.2").read_text().endswith("SECOND = 2\n")
 
 
 def test_an_expected_finding_counts_for_nothing_and_is_not_said_to_hold(buggy):

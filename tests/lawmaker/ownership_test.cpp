@@ -102,13 +102,11 @@ TEST_CASE("colleagues in one organisation are no strangers") {
   App app{"note",
           {{"get_note", "GET /notes/{id}", "return note"},
            {"update_note", "PUT /notes/{id}", "save(note)", sets_status("edited")}}};
-  for (Route& route : app.routes) {
-    SECTION("by the guard of " + route.name) {
-      route.code = "if note.org_id != user.org_id:\n  abort(403)";
-    }
-    SECTION("by the description of " + route.name) {
-      route.forbidden = "The note belongs to another organization";
-    }
+  Route& route = app.routes.at(GENERATE(0U, 1U));
+  if (GENERATE(true, false)) {
+    route.code = "if note.org_id != user.org_id:\n  abort(403)";
+  } else {
+    route.forbidden = "The note belongs to another organization";
   }
   const auto proposals = proposals_for(app);
   CHECK(alarms(proposals).empty());

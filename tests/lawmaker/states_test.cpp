@@ -126,11 +126,12 @@ TEST_CASE("what is in the trash may still be worked on") {
 
   SECTION("by the description") {
     app.routes[0].summary = "Delete a note, which moves it to the trash.";
+    CHECK(alarms(proposals_for(app)).empty());
   }
   SECTION("by the code") {
     app.routes[0].code = "note.trashed_at = now()";
+    CHECK(alarms(proposals_for(app)).empty());
   }
-  CHECK(alarms(proposals_for(app)).empty());
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ class Store {
   std::filesystem::path file_of(const std::string& id) const;
   // The file that has the same rule and steps, if there is one.
   std::optional<std::filesystem::path> find_same(const Counterexample& counterexample) const;
-  // The id after the highest of any counterexample or test; with `skipped`, a later one.
+  // The id after the highest that is in use; with `skipped`, a later one.
   std::string next_id(unsigned skipped = 0) const;
 
   struct Saved {
@@ -35,7 +35,6 @@ class Store {
   Saved save(Counterexample& counterexample) const;
 
  private:
-  std::filesystem::path repo_;
   std::filesystem::path folder_;
 };
 

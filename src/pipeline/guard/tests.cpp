@@ -24,14 +24,6 @@ int attempts_for(const evidence::Counterexample& counterexample) {
   return counterexample.is_flaky ? needed : 1;
 }
 
-// It may hold the user's own work, as may one that was kept before.
-void keep_aside(const fs::path& repo, const regression::File& file) {
-  std::string name = file.name + ".orig";
-  for (int copy = 2; !write_new_file(regression_file(repo, name), file.content); ++copy) {
-    name = fmt::format("{}.orig.{}", file.name, copy);
-  }
-}
-
 }  // namespace
 
 regression::Test make_test(const model::Model& model, const fs::path& repo,
@@ -50,6 +42,13 @@ regression::Runner runner_of(const model::Model& model, const fs::path& repo,
   if (!test_name.ends_with(".py")) return Runner::node;
   const Runner detected = regression::detect_runner(model, repo);
   return detected == Runner::node ? Runner::plain_python : detected;
+}
+
+void keep_aside(const fs::path& repo, const regression::File& file) {
+  std::string name = file.name + ".orig";
+  for (int copy = 2; !write_new_file(regression_file(repo, name), file.content); ++copy) {
+    name = fmt::format("{}.orig.{}", file.name, copy);
+  }
 }
 
 void save_helper(const fs::path& repo, const regression::File& helper, evidence::Binding& binding,

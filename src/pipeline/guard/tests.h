@@ -18,6 +18,10 @@ regression::Test make_test(const model::Model& model, const std::filesystem::pat
 regression::Runner runner_of(const model::Model& model, const std::filesystem::path& repo,
                              const std::string& test_name);
 
+// Copies a file that is about to be replaced to NAME.orig, or NAME.orig.2 and so on, since it may
+// hold the user's own work.
+void keep_aside(const std::filesystem::path& repo, const regression::File& file);
+
 // Writes it unless it is there already, and binds it for every test that shares it.
 void save_helper(const std::filesystem::path& repo, const regression::File& helper,
                  evidence::Binding& binding, evidence::Manifest& manifest);
