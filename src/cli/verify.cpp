@@ -17,19 +17,12 @@ int verify_one(const Arguments& arguments, pipeline::VerifyOptions options) {
 
   withdraw_earlier_reports(arguments);
   Terminal terminal(arguments);
-  bool has_held = false;
-  pipeline::Face face = terminal.face();
-  face.listener = [&has_held, show = face.listener](const pipeline::Event& event) {
-    if (const auto* replayed = std::get_if<pipeline::Replayed>(&event)) {
-      has_held = replayed->replay.verdict == evidence::Replay::Verdict::held;
-    }
-    show(event);
-  };
-  const auto outcome = pipeline::verify(arguments.project, options, face);
+  const auto outcome = pipeline::verify(arguments.project, options, terminal.face());
   if (!outcome.search) return static_cast<int>(outcome.exit_code());
   terminal.conclude(*outcome.search);
   // The search may have ended on other bugs, which are not what was asked about.
-  if (has_held && outcome.search->exit_code() == pipeline::ExitCode::broken) {
+  if (outcome.verdict == evidence::Replay::Verdict::held &&
+      outcome.search->exit_code() == pipeline::ExitCode::broken) {
     terminal.say(
         fmt::format("The replay of {} itself held.\n", printable(*options.replay.counterexample)));
   }

@@ -96,7 +96,8 @@ VerifyOutcome verify(const ProjectOptions& project, const VerifyOptions& options
     listener(Notice{flaw + ", so `rook verify --ci` will fail"});
   }
   const evidence::Replay replay = replayer.replay(stored, options.replay);
-  VerifyOutcome outcome{.replayed = weigh(replay, project.repo, file, listener)};
+  VerifyOutcome outcome{.verdict = replay.verdict,
+                        .replayed = weigh(replay, project.repo, file, listener)};
   if (outcome.replayed == ExitCode::held && options.runs_tests) {
     outcome.replayed = run_bound_test(replayer, project.repo, file, stored, listener);
   }

@@ -26,6 +26,9 @@ std::string_view to_string(Builtin builtin);
 std::optional<RuleKind> parse_rule_kind(std::string_view name);
 std::optional<Builtin> parse_builtin(std::string_view name);
 
+// After an action's name, it makes the id of the rule that `expect: refused` adds.
+inline constexpr std::string_view refusal_suffix = "-is-refused";
+
 struct Rule {
   std::string id;
   std::string text;

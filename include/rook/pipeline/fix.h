@@ -35,6 +35,9 @@ struct Fix {
 
   std::optional<std::filesystem::path> patch_file;  // Of a patch that failed no check.
   std::optional<ship::Shipment> shipment;
+
+  // Its file has in full what the diff masks, so it is not to be passed on.
+  bool patch_holds_secret() const;
 };
 
 std::string_view to_string(Fix::Verdict verdict);

@@ -108,8 +108,9 @@ struct InitialFile {
 };
 
 struct VerifyOutcome {
-  ExitCode replayed = ExitCode::held;
-  std::optional<RunOutcome> search;  // Only after a replay that held.
+  evidence::Replay::Verdict verdict = evidence::Replay::Verdict::held;
+  ExitCode replayed = ExitCode::held;  // Held, too, for a break that is expected.
+  std::optional<RunOutcome> search;    // Only after a replay that held.
 
   ExitCode exit_code() const { return search ? search->exit_code() : replayed; }
 };

@@ -11,8 +11,6 @@
 namespace rook::model {
 namespace {
 
-constexpr std::string_view refusal_suffix = "-is-refused";
-
 using LinesById = std::map<std::string, int>;
 
 Rule refusal_rule(const Action& action) {

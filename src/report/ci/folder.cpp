@@ -71,12 +71,12 @@ void write_finding(const pipeline::Finding& finding, const fs::path& folder) {
   write_file(folder / patch_file(finding), read_file(*finding.fix->patch_file));
 }
 
-// Reports are passed around, and a patch has in full what its diff masks.
+// Reports are passed around.
 void withhold_secret_patches(pipeline::RunOutcome& outcome) {
   for (pipeline::RuleOutcome& rule : outcome.rules) {
     if (!rule.finding || !rule.finding->fix) continue;
     pipeline::Fix& fix = *rule.finding->fix;
-    if (fix.diff.find(Secrets::mask) != std::string::npos) fix.patch_file.reset();
+    if (fix.patch_holds_secret()) fix.patch_file.reset();
   }
 }
 

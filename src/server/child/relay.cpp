@@ -4,7 +4,6 @@
 #include "rook/report/report.h"
 #include "rook/report/understanding.h"
 #include "rook/support/files.h"
-#include "rook/support/secrets.h"
 #include "rook/support/shell_word.h"
 #include "rook/support/text.h"
 #include "rook/support/tokens.h"
@@ -83,9 +82,9 @@ void Relay::send(Value::Map event, const report::Narration& narration, const std
 
 void Relay::send_files(const pipeline::Event& event) const {
   if (const auto* ended = std::get_if<pipeline::FixEnded>(&event); ended && ended->fix.patch_file) {
-    // A patch has in full what its diff masks, and the run's owner may not be the operator.
-    const bool has_secret = ended->fix.diff.find(Secrets::mask) != std::string::npos;
-    if (!has_secret) send_file(ended->fix.cx_id, "patch", *ended->fix.patch_file);
+    // The run's owner may not be the operator.
+    const pipeline::Fix& fix = ended->fix;
+    if (!fix.patch_holds_secret()) send_file(fix.cx_id, "patch", *fix.patch_file);
   }
   const auto* found = std::get_if<pipeline::Found>(&event);
   if (found == nullptr || !found->finding.test) return;

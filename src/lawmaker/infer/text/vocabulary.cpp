@@ -39,6 +39,7 @@ const Vocabulary undoings(
 
 const Vocabulary corrections(
     "adjust correct delta change set update fee fine penalty interest write_off");
+const Vocabulary levies("charge bill");
 const Vocabulary privileged(
     "admin administrator staff manager superuser moderator operator root support supervisor");
 

@@ -22,6 +22,8 @@ extern const Vocabulary revivals;
 extern const Vocabulary undoings;
 // Actions by which the app keeps its books, and which need not ask whether there is enough.
 extern const Vocabulary corrections;
+// Actions that take money whether or not its owner could spend it.
+extern const Vocabulary levies;
 extern const Vocabulary privileged;
 // Those in one of these share what they make.
 extern const Vocabulary groups;

@@ -75,7 +75,7 @@ Candidate refusal_of(model::DraftAction probe, std::string text, Grounds grounds
   probe.weight = probe_weight;
   probe.parallel = false;
   probe.expect_refused = true;
-  return {.id = probe.name + "-is-refused",  // That of the rule which `expect: refused` adds.
+  return {.id = probe.name + std::string(model::refusal_suffix),
           .text = std::move(text),
           .scope = {probe.name},
           .check = "!response.ok",

@@ -91,9 +91,8 @@ Grounds grounds_of_twin(const Behaviour& behaviour, const Bound& bound,
   const auto weighs_it = [&](const Guard& guard) {
     return guard.statement->names(bound.whole->key);
   };
-  static const Vocabulary levies("charge bill");
   if (!takes(behaviour) || behaviour.handler.own.empty() ||
-      behaviour.words.has(vocabulary::corrections) || behaviour.words.has(levies) ||
+      behaviour.words.has(vocabulary::corrections) || behaviour.words.has(vocabulary::levies) ||
       behaviour.words.has(vocabulary::undoings) ||
       std::ranges::any_of(behaviour.handler.guards, weighs_it)) {
     return {};

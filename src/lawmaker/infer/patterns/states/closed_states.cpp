@@ -15,7 +15,6 @@ const Vocabulary standstills("frozen locked blocked suspended disabled inactive 
 const Vocabulary flags_of_use(
     "active enabled listed available open live valid deleted disabled archived deactivated "
     "discontinued retired revoked cancelled");
-const Vocabulary levies("charge bill");
 const Vocabulary payments("pay repay");
 // These wind a thing up, or look back on it.
 const Vocabulary aftermath(
@@ -97,7 +96,7 @@ Grounds as_others_may_not_take(const State& state, const Business& business) {
   // An unverified account, on the other hand, may be barred from one way of paying alone.
   const bool stands_still = state.is_dead() || state.words.has(standstills) ||
                             (state.value == Value(false) && is_of_the_whole(business.cycle));
-  if (!stands_still || business.behaviour.words.has(levies)) return {};
+  if (!stands_still || business.behaviour.words.has(vocabulary::levies)) return {};
   for (const Effect& effect : business.behaviour.effects) {
     if (effect.subject.name != business.subject.name || effect.sign > 0 || effect.param.empty())
       continue;
