@@ -81,6 +81,13 @@ std::string message_of(const CLI::ParseError& error) {
   return is_about_extras && start != std::string::npos ? message.substr(start) : message;
 }
 
+// Newer versions of CLI11 would reflow a footer, and take the indent off its examples.
+void keep_footers_as_written(auto& formatter) {
+  if constexpr (requires { formatter.enable_footer_formatting(false); }) {
+    formatter.enable_footer_formatting(false);
+  }
+}
+
 }  // namespace
 
 int run_words(const std::string& program, std::vector<std::string> words) {
@@ -92,6 +99,7 @@ int run_words(const std::string& program, std::vector<std::string> words) {
   }
 
   CLI::App top{"rook finds business-logic bugs in HTTP apps, and proves them.", "rook"};
+  keep_footers_as_written(*top.get_formatter());
   top.set_version_flag("--version", "rook " ROOK_VERSION);
   top.require_subcommand(0, 1);
   std::vector<CLI::App*> parsers;

@@ -22,7 +22,7 @@ def test_case(rook, case):
 def test_help_has_an_example(rook, command):
     result = rook(command, "--help")
     assert result.returncode == 0
-    assert f"rook {command}" in result.stdout.partition("Example")[2]
+    assert f"\n  rook {command}" in result.stdout.partition("Example")[2]
 
 
 def test_version(rook):

@@ -58,7 +58,7 @@ def test_every_sample_is_run_or_accounted_for():
 
 
 def test_the_docs_and_the_help_name_the_same_commands_and_flags(rook):
-    listing = rook("--help").stdout.split("Subcommands:")[1].split("\n\n")[0]
+    listing = re.split(r"(?i)subcommands:", rook("--help").stdout)[1].split("\n\n")[0]
     commands = re.findall(r"^  ([a-z]+) ", listing, re.MULTILINE)
     assert "run" in commands
     flags = {}
