@@ -13,6 +13,7 @@ import pytest
 from till_project import APP, KEY
 
 ROOT = Path(__file__).resolve().parents[2]
+NEWEST_LIBRARIES = ROOT / "build/newest-libraries"
 NOBODY = 65534
 AWKWARD = "Zoë Müller/mes données"
 SEARCH = ("--rule", "refunds-within-paid", "--seed", "1")
@@ -59,7 +60,8 @@ class User:
     def without_checkout(self):
         """The words to put before a command, so that it cannot see rook's source."""
         if self.run("sh", "-c", 'test -x "$0" && echo visible; true', ROOT):
-            return ["bwrap", "--dev-bind", "/", "/", "--tmpfs", ROOT]
+            keep_libraries = ["--ro-bind-try", NEWEST_LIBRARIES, NEWEST_LIBRARIES]
+            return ["bwrap", "--dev-bind", "/", "/", "--tmpfs", ROOT, *keep_libraries]
         return []
 
 
