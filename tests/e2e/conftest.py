@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
@@ -14,6 +15,12 @@ from till_project import Till
 ROOT = Path(__file__).resolve().parents[2]
 
 collect_ignore = ["apps"]  # Their tests are for rook to run.
+
+
+def pytest_configure():
+    # Under nohup, rook would inherit that SIGHUP is ignored. A handler is not inherited.
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 class Rook:

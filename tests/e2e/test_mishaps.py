@@ -139,6 +139,15 @@ def test_a_signal(till, model, stage, signal, sandbox):
     assert len(till.fix_branches()) == (stage == "shipping")
 
 
+def test_under_nohup_a_hang_up_stops_nothing(till, model):
+    pid = till.rook.folder / "pid"
+    model["app"]["setup"] = f"kill -HUP $(cat {pid}) && sleep 1"
+    write_model(till, model)
+    nohup = ["nohup", "sh", "-c", 'echo $$ > "$0" && exec "$@"', pid]
+    run_under(nohup, till, *RUN, "--sandbox", "none", expect=1)
+    assert saved_ids(till) == ["cx_001"]
+
+
 @contextlib.contextmanager
 def holding_lock(folder):
     """As another run does while it writes there. Gives a way to count those who wait."""
