@@ -61,7 +61,8 @@ def too_wide(text, width=80):
 def test_without_a_terminal_it_prints_help(rook):
     result = rook()
     assert result.returncode == 0
-    assert "Usage:" in result.stdout
+    assert "rook [OPTIONS]" in result.stdout
+    assert result.stdout == rook("--help").stdout
 
 
 def test_it_opens_with_what_it_knows(session):
