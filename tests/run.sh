@@ -83,6 +83,6 @@ cmake --build "$build" --parallel "$jobs"
 
 check_sanitizers "${sanitizers[@]}"
 trap fail_on_reports EXIT
-ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error
+ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error --timeout 1800
 ROOK_BINARY="$PWD/$build/rook" "$venv/bin/python" -m pytest -n "$((jobs > 1 ? 2 : 0))" \
   "${e2e_tests[@]}" "${pytest_arguments[@]}"

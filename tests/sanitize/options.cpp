@@ -12,8 +12,8 @@ extern "C" const char* __ubsan_default_options() {
   return COMMON_OPTIONS ":print_stacktrace=1";
 }
 
-// A guardian is forked behind the sanitizer's back. As it ends, it would be blamed for its parent's
-// threads, and made to wait a second for them. Some tests also start threads after a fork.
+// As a guardian ends, it would be blamed for its parent's threads, and made to wait a second for
+// them. Some tests also start threads after a fork.
 extern "C" const char* __tsan_default_options() {
   return COMMON_OPTIONS
       ":halt_on_error=1:report_thread_leaks=0"

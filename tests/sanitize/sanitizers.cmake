@@ -7,7 +7,11 @@ endif()
 set(reports ${PROJECT_BINARY_DIR}/sanitizer-reports)
 file(MAKE_DIRECTORY ${reports})
 execute_process(COMMAND chmod 1777 ${reports})
-add_library(sanitizer_options OBJECT ${CMAKE_CURRENT_LIST_DIR}/options.cpp)
+add_library(sanitizer_options OBJECT ${CMAKE_CURRENT_LIST_DIR}/options.cpp
+                                     ${CMAKE_CURRENT_LIST_DIR}/forks.cpp)
+if(ROOK_SANITIZERS MATCHES thread)
+  target_compile_definitions(sanitizer_options PRIVATE ROOK_THREAD_SANITIZER)
+endif()
 target_compile_definitions(sanitizer_options PRIVATE ROOK_SANITIZER_REPORTS="${reports}")
 link_libraries(sanitizer_options)
 
