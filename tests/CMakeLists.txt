@@ -24,3 +24,8 @@ foreach(module IN LISTS modules)
 endforeach()
 
 add_subdirectory(fuzz)
+
+# Never built: it puts what only sanitized builds compile before clang-tidy.
+file(GLOB sources CONFIGURE_DEPENDS sanitize/*.cpp)
+add_library(sanitizer_sources OBJECT EXCLUDE_FROM_ALL ${sources})
+target_compile_definitions(sanitizer_sources PRIVATE ROOK_THREAD_SANITIZER ROOK_SANITIZER_REPORTS="")
