@@ -6,7 +6,9 @@
 
 #ifdef ROOK_THREAD_SANITIZER
 // ThreadSanitizer sets its locks and its record of descriptors right only in a child of `fork`.
-extern "C" pid_t _Fork() noexcept { return fork(); }
+extern "C" pid_t _Fork() noexcept {
+  return fork();
+}
 #endif
 
 // A sanitizer's own `prctl` locks its list of threads to note a new name.
