@@ -1,6 +1,7 @@
 """The documentation's commands do what it says, and print what it shows."""
 
 import json
+import os
 import re
 import shlex
 
@@ -68,7 +69,9 @@ def test_the_readme_shows_what_the_demo_prints(rook, minishop):
     assert_shows(DEMO.output, result.stdout)
 
 
-def test_getting_started_leads_from_a_model_to_a_verified_fix(rook, minishop):
+def test_getting_started_leads_from_a_model_to_a_verified_fix(rook, minishop, monkeypatch):
+    # The sandbox shows a virtualenv outside the repo only if it is active.
+    monkeypatch.setenv("PATH", str((minishop.path / ".venv/bin").resolve()), prepend=os.pathsep)
     minishop.model.write_text(without_setup(OWN_MODEL.text))
     found = shell(rook, " && ".join(FIRST_RUN.commands).replace("your-repo", "."), minishop.path)
     assert found.returncode == 1, found.stdout
