@@ -4,9 +4,12 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <cstdio>
+
 #ifdef ROOK_THREAD_SANITIZER
 // ThreadSanitizer sets its locks and its record of descriptors right only in a child of `fork`.
 extern "C" pid_t _Fork() noexcept {
+  std::fflush(nullptr);  // Its `_exit` would write the child's copy of what is buffered.
   return fork();
 }
 #endif
