@@ -90,6 +90,26 @@ TEST_CASE_METHOD(SandboxedUser, "a link in the repo shows nothing of the user's"
   CHECK_THAT(output_of("cat .venv/bin/*"), Contains("No such file") && !Contains("hunter22"));
 }
 
+TEST_CASE_METHOD(SandboxedUser, "a repo's virtualenv shows its base, and no other virtualenv") {
+  add_program(home / "base/bin/python3.12", printing("../lib/name"));
+  write_file(home / "base/lib/name", "base");
+  write_file(home / "other/pyvenv.cfg", "");
+  write_file(home / "other/lib/private.py", "hunter22");
+  fs::create_directory(home / "other/bin");
+  fs::create_symlink(home / "base/bin/python3.12", home / "other/bin/python3");
+  fs::create_symlink("python3", home / "other/bin/python");
+  fs::create_directory_symlink(home / "other", repo / "linked");
+  write_file(repo / ".venv/pyvenv.cfg", "");
+  fs::create_directory(repo / ".venv/bin");
+  fs::create_symlink(home / "other/bin/python", repo / ".venv/bin/python");
+  const bool is_other_active = GENERATE(false, true);
+  if (is_other_active) add_to_path(home / "other/bin");
+  use("bwrap");
+
+  CHECK(output_of(".venv/bin/python") == "base");
+  CHECK(output_of("cat linked/lib/* 2>/dev/null") == (is_other_active ? "hunter22" : ""));
+}
+
 TEST_CASE_METHOD(SandboxedUser, "bubblewrap gives no privilege, even to root") {
   set("JAVA_TOOL_OPTIONS", "-Xmx1g -Dhttp.proxyPassword=hunter22 -Dhttp.proxyHost=proxy.test");
   use("bwrap");

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 #include "rook/support/paths.h"
 #include "rook/support/splitting.h"
@@ -51,6 +52,27 @@ bool leads_through(const fs::path& path, const fs::path& folder) {
   return false;
 }
 
+bool is_virtualenv(const fs::path& folder) {
+  return is_there(folder / "pyvenv.cfg");
+}
+
+bool is_program(const fs::path& path) {
+  std::error_code error;
+  return fs::is_regular_file(path, error) && ::access(path.c_str(), X_OK) == 0;
+}
+
+// The canonical folder of each file that a link leads to, up to the one that is no link.
+std::vector<fs::path> folders_on_the_way(fs::path link) {
+  constexpr std::size_t most_links = 8;
+  std::vector<fs::path> folders;
+  std::error_code error;
+  while (folders.size() < most_links && fs::is_symlink(link, error)) {
+    link = link.parent_path() / fs::read_symlink(link, error);
+    folders.push_back(canonical_or_empty(link.parent_path()));
+  }
+  return folders;
+}
+
 class Finder {
  public:
   explicit Finder(const UserFiles& user) : user_(user) {}
@@ -73,11 +95,16 @@ class Finder {
     }
   }
 
-  // The repo is not trusted, so its link counts only if it leads to a Python.
-  void add_base_of_virtualenv(const fs::path& folder) {
-    if (!is_there(folder / "pyvenv.cfg")) return;
+  // The repo is not trusted, so its link counts only if it leads to a Python, and never shows
+  // another project's virtualenv.
+  void add_base_of_virtualenv(const fs::path& folder, const fs::path& repo) {
+    if (!is_virtualenv(folder) || !is_within(canonical_or_empty(folder), repo)) return;
     const auto python = folder / "bin/python";
-    if (canonical_or_empty(python).filename().string().starts_with("python")) add_program(python);
+    const bool is_python = canonical_or_empty(python).filename().string().starts_with("python");
+    if (!is_python || !is_program(python) || !add(python)) return;
+    for (const auto& programs : folders_on_the_way(python)) {
+      if (!is_virtualenv(programs.parent_path())) add_surroundings(programs);
+    }
   }
 
   bool add(const fs::path& path) {
@@ -94,9 +121,8 @@ class Finder {
   }
 
   void add_program(const fs::path& link) {
-    constexpr int most_links = 8;
+    if (!is_program(link)) return;
     std::error_code error;
-    if (!fs::is_regular_file(link, error) || ::access(link.c_str(), X_OK) != 0) return;
     // Most links stay in their folder, which is shown already.
     if (searched_.contains(canonical_or_empty(link).parent_path()) &&
         !fs::read_symlink(link, error).has_parent_path()) {
@@ -104,10 +130,8 @@ class Finder {
     }
     if (!add(link)) return;
     // A link on the way may be a virtualenv's Python, which needs that virtualenv.
-    fs::path step = link;
-    for (int links = 0; links < most_links && fs::is_symlink(step, error); ++links) {
-      step = step.parent_path() / fs::read_symlink(step, error);
-      add_surroundings(canonical_or_empty(step.parent_path()));
+    for (const auto& folder : folders_on_the_way(link)) {
+      add_surroundings(folder);
     }
   }
 
@@ -152,11 +176,11 @@ Toolchains find_toolchains(const UserFiles& user, const fs::path& repo) {
     }
   }
   for (const auto& folder : entries_of(repo)) {
-    finder.add_base_of_virtualenv(folder);
+    finder.add_base_of_virtualenv(folder, repo);
     std::error_code ignored;
     if (fs::is_symlink(folder, ignored)) continue;
     for (const auto& inner : entries_of(folder)) {
-      finder.add_base_of_virtualenv(inner);
+      finder.add_base_of_virtualenv(inner, repo);
     }
   }
   return std::move(finder).result();
