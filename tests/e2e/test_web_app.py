@@ -335,7 +335,8 @@ def sign_in(visitor, provider, email):
         there = route.fetch(max_redirects=0).headers["location"]
         route.fulfill(status=303, headers={"Location": provider.sign_in(there, email)})
 
-    visitor.page.route("**/auth/login", pass_the_provider, times=1)
+    # The newest route wins. One that expired as its redirect was followed could stall the browser.
+    visitor.page.route("**/auth/login", pass_the_provider)
     visitor.page.get_by_role("link", name="Sign in").click()
 
 
