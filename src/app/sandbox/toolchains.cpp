@@ -6,6 +6,7 @@
 #include <array>
 #include <vector>
 
+#include "rook/support/environment.h"
 #include "rook/support/paths.h"
 #include "rook/support/splitting.h"
 #include "variables.h"
@@ -54,11 +55,6 @@ bool leads_through(const fs::path& path, const fs::path& folder) {
 
 bool is_virtualenv(const fs::path& folder) {
   return is_there(folder / "pyvenv.cfg");
-}
-
-bool is_program(const fs::path& path) {
-  std::error_code error;
-  return fs::is_regular_file(path, error) && ::access(path.c_str(), X_OK) == 0;
 }
 
 // The canonical folder of each file that a link leads to, up to the one that is no link.
